@@ -1,0 +1,25 @@
+"""Failures that a user can act on. Each message says what happened and what to do next."""
+
+
+class SiteweaverError(Exception):
+    """Stops a run or a command. Shown without a traceback."""
+
+    exit_status = 1
+
+
+class BadInputError(SiteweaverError):
+    """An option, setting, file or folder is wrong."""
+
+    exit_status = 2
+
+
+class BrowserError(SiteweaverError):
+    """Chromium is missing, or will not start."""
+
+
+class SiteError(SiteweaverError):
+    """The site cannot be reached, or refuses to be visited."""
+
+
+class LoginError(SiteweaverError):
+    """Logging in failed."""
