@@ -1,0 +1,1 @@
+"""The pages behind the login, a module for each part of the site."""
