@@ -1,0 +1,1 @@
+"""Owns runs: the plan, the report and the public files."""

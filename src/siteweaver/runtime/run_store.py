@@ -1,0 +1,95 @@
+"""One run's part of a store: blobs, checkpoints, the results of work items, and the public files."""
+
+import hashlib
+from collections.abc import AsyncIterable
+from typing import TypeVar
+
+from google.protobuf.message import DecodeError, Message
+
+from siteweaver.errors import SiteweaverError
+from siteweaver.runtime.store import Store
+
+M = TypeVar("M", bound=Message)
+
+
+def digest(data: bytes) -> str:
+    """128 bits of SHA-256: too many to collide, and few enough to read in a path."""
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def serialized(message: Message) -> bytes:
+    """The same bytes for equal messages, whatever the order in which their maps were filled."""
+    return message.SerializeToString(deterministic=True)
+
+
+def blob_path(key: str) -> str:
+    """Where a blob lies, relative to the run's public files."""
+    return f"store/blobs/{key[:2]}/{key}"
+
+
+class RunStore:
+    """A run is a prefix in the store, laid out as a run folder. The run with the empty id is the whole store."""
+
+    def __init__(self, store: Store, run: str) -> None:
+        self._store = store
+        self._prefix = f"{run}/" if run else ""
+
+    async def put_blob(self, data: bytes, suffix: str) -> str:
+        """Store bytes under a key made from them. `suffix` is a file ending such as `.jpg`."""
+        key = digest(data) + suffix
+        path = self._prefix + blob_path(key)
+        # Pages repeat, and a read costs less than a synced write. Comparing also mends a damaged copy.
+        if await self._store.get(path) != data:
+            await self._store.put(path, data)
+        return key
+
+    async def get_blob(self, key: str) -> bytes:
+        data = await self._store.get(self._prefix + blob_path(key))
+        if data is None or not key.startswith(digest(data)):
+            raise _damaged(blob_path(key))
+        return data
+
+    async def put_message(self, message: Message) -> str:
+        return await self.put_blob(serialized(message), ".pb")
+
+    async def get_message(self, key: str, kind: type[M]) -> M:
+        return kind.FromString(await self.get_blob(key))
+
+    async def save(self, name: str, message: Message) -> None:
+        """Replace a checkpoint."""
+        await self._store.put(f"{self._prefix}store/saved/{name}", serialized(message))
+
+    async def load(self, name: str, kind: type[M]) -> M | None:
+        data = await self._store.get(f"{self._prefix}store/saved/{name}")
+        try:
+            return None if data is None else kind.FromString(data)
+        except DecodeError as error:
+            raise _damaged(f"store/saved/{name}") from error
+
+    async def forget(self, name: str) -> None:
+        """Remove a checkpoint."""
+        await self._store.delete(f"{self._prefix}store/saved/{name}")
+
+    async def saved_names(self) -> list[str]:
+        return await self._store.keys(f"{self._prefix}store/saved")
+
+    async def record_result(self, item: str, blob: str) -> None:
+        """Record which blob is a work item's response."""
+        await self._store.put(f"{self._prefix}store/results/{item}", blob.encode())
+
+    async def result(self, item: str, kind: type[M]) -> M | None:
+        """A work item's response, if it has one."""
+        blob = await self._store.get(f"{self._prefix}store/results/{item}")
+        return None if blob is None else await self.get_message(blob.decode(), kind)
+
+    async def result_keys(self, folder: str) -> list[str]:
+        """The keys of the work items in a folder that have a result, sorted."""
+        return [f"{folder}/{key}" for key in await self._store.keys(f"{self._prefix}store/results/{folder}")]
+
+    async def put_public(self, name: str, chunks: AsyncIterable[bytes]) -> None:
+        """Replace one of the files that users read."""
+        await self._store.put_stream(self._prefix + name, chunks)
+
+
+def _damaged(path: str) -> SiteweaverError:
+    return SiteweaverError(f"The run's file {path} is missing or damaged. Restore it, or start a run in a new folder.")

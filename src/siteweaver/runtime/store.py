@@ -1,0 +1,109 @@
+"""The Store port, which keeps bytes under keys, and its folder implementation."""
+
+import asyncio
+import os
+import re
+import uuid
+from collections.abc import AsyncIterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, Protocol
+
+from siteweaver.errors import SiteweaverError
+
+PARTIAL = ".siteweaver.partial"
+"""The subfolder for files that are still being written. Whatever a dead process left there can be deleted."""
+
+_KEY = re.compile(r"[\w-][\w.-]*(/[\w-][\w.-]*)*")
+
+
+class Store(Protocol):
+    """Keys are paths with `/`. A reader sees the whole of a write or none of it."""
+
+    async def get(self, key: str) -> bytes | None:
+        """The value, or None if there is none."""
+
+    async def put(self, key: str, data: bytes) -> None:
+        """Set or replace a value."""
+
+    async def put_stream(self, key: str, chunks: AsyncIterable[bytes]) -> None:
+        """Like `put`, for a value too large to hold in memory."""
+
+    async def delete(self, key: str) -> None:
+        """Remove a value, if there is one."""
+
+    async def keys(self, folder: str) -> list[str]:
+        """Every key below a folder, sorted, relative to that folder."""
+
+
+class FolderStore:
+    """A file per key. Each is written aside and renamed into place, so a crash leaves no half of one."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    async def get(self, key: str) -> bytes | None:
+        path = self._path(key)
+        try:
+            return await asyncio.to_thread(path.read_bytes)
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise SiteweaverError(f"Cannot read {path}: {error.strerror}.") from error
+
+    async def put(self, key: str, data: bytes) -> None:
+        def write() -> None:
+            with self.writing(key) as file:
+                file.write(data)
+
+        thread = asyncio.ensure_future(asyncio.to_thread(write))
+        try:
+            await asyncio.shield(thread)
+        except asyncio.CancelledError:
+            # A thread cannot be cancelled. Left running, it could replace a value that is written after it.
+            await thread
+            raise
+
+    async def put_stream(self, key: str, chunks: AsyncIterable[bytes]) -> None:
+        with self.writing(key) as file:
+            async for chunk in chunks:
+                file.write(chunk)
+
+    async def delete(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
+
+    async def keys(self, folder: str) -> list[str]:
+        top = self._path(folder)
+
+        def walk() -> list[str]:
+            found = (Path(parent, name) for parent, _, names in os.walk(top) for name in names)
+            # File managers drop their own hidden files into any folder that they show.
+            return sorted(path.relative_to(top).as_posix() for path in found if not path.name.startswith("."))
+
+        return await asyncio.to_thread(walk)
+
+    @contextmanager
+    def writing(self, key: str) -> Iterator[BinaryIO]:
+        """A file that becomes the key's value if the block ends without an error."""
+        path = self._path(key)
+        partial = self._root / PARTIAL / uuid.uuid4().hex
+        try:
+            partial.parent.mkdir(parents=True, exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with partial.open("wb") as file:
+                    yield file
+                    file.flush()
+                    os.fsync(file.fileno())
+                partial.replace(path)
+            finally:
+                partial.unlink(missing_ok=True)
+        except OSError as error:
+            raise SiteweaverError(
+                f"Cannot write {path}: {error.strerror}. Stored work is safe: mend that, and run the command again."
+            ) from error
+
+    def _path(self, key: str) -> Path:
+        if not _KEY.fullmatch(key):
+            raise ValueError(f"{key!r} is not a store key")
+        return self._root / key
