@@ -91,6 +91,7 @@ class Node(_message.Message):
     SLOT_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     MARKUP_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
     depth: _builtins.int
     """How many containers enclose it. Nodes are listed in document order."""
     role: _builtins.str
@@ -111,6 +112,8 @@ class Node(_message.Message):
     """A hash of its place in the markup, without positions. The repeated parts of
     a list share one slot, as do the same parts of two pages of one template.
     """
+    line: _builtins.int
+    """Shared by the text and controls that flow together in one block."""
     @_builtins.property
     def states(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Such as `checked`, `expanded`, `selected`, `disabled`, `required`."""
@@ -143,10 +146,11 @@ class Node(_message.Message):
         slot: _builtins.str = ...,
         options: _abc.Iterable[_builtins.str] | None = ...,
         markup: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        line: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["box", b"box"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "control", b"control", "depth", b"depth", "href", b"href", "id", b"id", "in_view", b"in_view", "markup", b"markup", "name", b"name", "options", b"options", "role", b"role", "slot", b"slot", "states", b"states", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "control", b"control", "depth", b"depth", "href", b"href", "id", b"id", "in_view", b"in_view", "line", b"line", "markup", b"markup", "name", b"name", "options", b"options", "role", b"role", "slot", b"slot", "states", b"states", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

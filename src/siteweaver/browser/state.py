@@ -1,0 +1,64 @@
+"""A login as the browser keeps it: cookies and storage. It stays in memory, unless a person saves it."""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from playwright.async_api import BrowserContext, Page, StorageState
+
+from siteweaver.browser import script
+from siteweaver.errors import BadInputError
+
+
+@dataclass
+class LoginState:
+    """Playwright's storage state, and sessionStorage by origin."""
+
+    storage: StorageState = field(default_factory=lambda: StorageState(cookies=[], origins=[]))
+    session_storage: dict[str, list[list[str]]] = field(default_factory=dict)
+
+    @classmethod
+    async def take(cls, page: Page) -> Self:
+        """The state of a page's context."""
+        origin, entries = await page.evaluate("[location.origin, Object.entries(sessionStorage)]")
+        return cls(await page.context.storage_state(indexed_db=True), {origin: entries} if entries else {})
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Read a file that `siteweaver login` or Playwright wrote."""
+        try:
+            saved = json.loads(path.read_bytes())
+            storage = StorageState(cookies=saved["cookies"], origins=saved.get("origins", []))
+            state = cls(storage, saved.get("sessionStorage", {}))
+            list(state.values())
+        except OSError as error:
+            raise BadInputError(f"Cannot read the saved login {path}: {error.strerror}.") from None
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise BadInputError(f"{path} is not a saved login. Make one with `siteweaver login`.") from None
+        return state
+
+    def write(self, path: Path) -> None:
+        """Save the state where only its owner can read it."""
+        with open(path, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            path.chmod(0o600)
+            json.dump({**self.storage, "sessionStorage": self.session_storage}, file)
+
+    def values(self) -> Iterator[str]:
+        """Everything in it that could be a secret."""
+        yield from (cookie["value"] for cookie in self.storage["cookies"])
+        stored = [(item["name"], item["value"]) for one in self.storage["origins"] for item in one["localStorage"]]
+        stored += [(key, value) for entries in self.session_storage.values() for key, value in entries]
+        # Storage also caches content, whose ids must stay readable.
+        yield from (value for key, value in stored if _names_a_secret(key + value[:200]))
+
+    async def restore_session_storage(self, context: BrowserContext) -> None:
+        """Have each tab of a context start with the login's sessionStorage."""
+        if self.session_storage:
+            await context.add_init_script(f"({script.source('restore')})({json.dumps(self.session_storage)})")
+
+
+def _names_a_secret(text: str) -> bool:
+    return any(word in text.lower() for word in ("token", "auth", "sess", "jwt", "secret", "key", "cred"))

@@ -1,0 +1,232 @@
+"""One of the browser's tabs: whether it is loading, what happened in it, and when it has settled."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any, Self, TypeVar
+
+from playwright.async_api import CDPSession, Dialog, Error, Frame, Page, Request
+
+from siteweaver.browser import script
+from siteweaver.browser.guard import Permit
+from siteweaver.browser.policy import Mode
+
+LOAD_LIMIT_S = 30.0
+"""For a document to arrive."""
+_ASSET_LIMIT_S = 5.0
+"""For its images and frames, and for scripts that it adds later."""
+_SCRIPT_LIMIT_S = 16.0
+"""For the timers and requests that an action started."""
+_PULSE_S = 5.0
+"""A page that does not answer for this long is hung."""
+_MOST_LESSONS = 2000
+_MOST_NOTES = 10
+
+T = TypeVar("T")
+
+
+class Lessons:
+    """Which of the work that a site's pages start by themselves has never changed a page."""
+
+    def __init__(self) -> None:
+        self._mattered: dict[str, bool] = {}
+
+    def learn(self, outcomes: dict[str, bool]) -> None:
+        """Work that has mattered once is always waited for."""
+        for key, mattered in outcomes.items():
+            self._mattered[key] = self._mattered.pop(key, False) or mattered
+        for key in list(self._mattered)[:-_MOST_LESSONS]:
+            del self._mattered[key]
+
+    def idle(self) -> str:
+        """The work that need not be waited for."""
+        return " ".join(key for key, mattered in self._mattered.items() if not mattered)
+
+
+class Window:
+    """A Playwright page, watched."""
+
+    def __init__(self, page: Page, cdp: CDPSession, permit: Permit, lessons: Lessons, notes: list[str]) -> None:
+        self.page = page
+        self.cdp = cdp
+        self.crashed = False
+        self.failure = ""
+        """Why the latest document did not load."""
+        self.failed_url = ""
+        self.documents = 0
+        self.popups_asked = 0
+        self._permit = permit
+        self._lessons = lessons
+        self._notes = notes
+        self._main = ""
+        self._loading: dict[str | Request, float] = {}
+        self._awaits_document = False
+        self._changes = 0
+        self._changed = asyncio.Event()
+
+    @classmethod
+    async def watch(cls, page: Page, permit: Permit, lessons: Lessons, notes: list[str]) -> Self:
+        """Start watching a page. What happens in it is added to `notes`."""
+        window = cls(page, await page.context.new_cdp_session(page), permit, lessons, notes)
+        window._listen()
+        info, _ = await asyncio.gather(window.cdp.send("Target.getTargetInfo"), window.cdp.send("Page.enable"))
+        window._main = info["targetInfo"]["targetId"]
+        permit.context_id = info["targetInfo"]["browserContextId"]
+        permit.frames.add(window._main)
+        return window
+
+    def _listen(self) -> None:
+        self.cdp.on("Page.frameAttached", lambda event: self._permit.frames.add(event["frameId"]))
+        self.cdp.on("Page.frameRequestedNavigation", self._on_requested)
+        self.cdp.on("Page.frameStartedLoading", lambda event: self._begin(event["frameId"]))
+        self.cdp.on("Page.frameStoppedLoading", lambda event: self._end(event["frameId"]))
+        self.cdp.on("Page.frameDetached", lambda event: self._end(event["frameId"]))
+        self.cdp.on("Page.frameNavigated", self._on_navigated)
+        self.cdp.on("Page.domContentEventFired", self._on_parsed)
+        self.cdp.on("Page.windowOpen", self._on_popup)
+        self.page.on("request", self._on_request)
+        self.page.on("requestfinished", self._end)
+        self.page.on("requestfailed", self._on_failed)
+        self.page.on("dialog", self._on_dialog)
+        self.page.on(
+            "download", lambda download: self.note(f"The file {download.suggested_filename} was not downloaded.")
+        )
+        self.page.on("filechooser", lambda _: self.note("The page asked for a file to upload."))
+        self.page.on("crash", self._on_crash)
+        self.page.on("close", lambda _: self.wake())
+
+    def note(self, text: str) -> None:
+        """Tell the agent of something, in its next observation."""
+        if text not in self._notes and len(self._notes) < _MOST_NOTES:
+            self._notes.append(text)
+
+    def wake(self) -> None:
+        """Have `settle` look again."""
+        self._changed.set()
+
+    def _begin(self, what: str | Request) -> None:
+        self._loading[what] = time.monotonic() + (LOAD_LIMIT_S if what == self._main else _ASSET_LIMIT_S)
+        self._awaits_document |= what == self._main
+        self._changes += 1
+
+    def _end(self, what: str | Request) -> None:
+        if self._loading.pop(what, None):
+            self.wake()
+
+    def _on_requested(self, event: dict[str, Any]) -> None:
+        # The page says this before the browser starts to load, which closes the gap after a click.
+        if event["disposition"] == "currentTab" and event["url"].startswith("http"):
+            self.expect_load(event["frameId"])
+
+    def expect_load(self, frame: str = "") -> None:
+        """Give the tab, or a frame of it, a moment to start loading."""
+        self._loading.setdefault(frame or self._main, time.monotonic() + 1)
+        self._changes += 1
+
+    def _on_navigated(self, event: dict[str, Any]) -> None:
+        if event["frame"]["id"] == self._main:
+            self.documents += 1
+            self._awaits_document = False
+            self.failed_url = event["frame"].get("unreachableUrl", "")
+            self._permit.acting, self._permit.suspicion, self._permit.broken = False, None, False
+
+    def _on_parsed(self, _: dict[str, Any]) -> None:
+        if self._main in self._loading:
+            self._loading[self._main] = time.monotonic() + _ASSET_LIMIT_S
+            self.wake()
+
+    def _on_popup(self, _: dict[str, Any]) -> None:
+        self.popups_asked += 1
+
+    def _on_request(self, request: Request) -> None:
+        if request.resource_type in ("script", "stylesheet"):
+            self._begin(request)
+        elif request.resource_type in ("image", "font") and request.url.startswith("http"):
+            self._loading[request] = time.monotonic() + 1
+
+    def _on_failed(self, request: Request) -> None:
+        if request.resource_type == "document":
+            self.failure = request.failure or ""
+        self._end(request)
+
+    async def _on_dialog(self, dialog: Dialog) -> None:
+        # Leaving a page loses nothing on the site. Agreeing to anything else is a write.
+        agree = dialog.type in ("alert", "beforeunload") or (
+            dialog.type == "confirm" and self._permit.mode is Mode.WRITE
+        )
+        self.note(
+            f"The page showed a dialog ({dialog.type}), {'accepted' if agree else 'dismissed'}: {dialog.message[:300]}"
+        )
+        with suppress(Error):
+            await (dialog.accept() if agree else dialog.dismiss())
+
+    def _on_crash(self, _: Page) -> None:
+        self.crashed = True
+        self.wake()
+
+    @property
+    def gone(self) -> bool:
+        """Whether the page has closed or crashed."""
+        return self.crashed or self.page.is_closed()
+
+    async def settle(self, frames: list[Frame]) -> None:
+        """Wait until the page, and these frames of it, have done what the last action set off."""
+        deadline = time.monotonic() + LOAD_LIMIT_S + _SCRIPT_LIMIT_S
+        for _ in range(12):
+            await self._loaded()
+            if self.gone or time.monotonic() > deadline:
+                return
+            changes = self._changes
+            live = [frame for frame in {self.page.main_frame, *frames} if not frame.is_detached()]
+            quiet = await self.unless_hung(asyncio.gather(*map(self._quiet, live)))
+            if all(quiet) and changes == self._changes and not self._permit.paused and not self._loading:
+                return
+
+    async def _loaded(self) -> None:
+        while not self.gone and (self._loading or self._permit.paused):
+            now = time.monotonic()
+            if self._permit.paused and self._main in self._loading:
+                # Time spent waiting for a turn is not the site's.
+                self._loading[self._main] = now + LOAD_LIMIT_S
+            workers = self._permit.worker_scripts
+            for what in [w for w, until in self._loading.items() if until <= now or getattr(w, "url", "") in workers]:
+                del self._loading[what]
+                if what == self._main:
+                    await self.cdp.send("Page.stopLoading")
+            self._changed.clear()
+            if self._loading or self._permit.paused:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._changed.wait(), min(self._loading.values(), default=now + 1) - now)
+
+    async def _quiet(self, frame: Frame) -> bool:
+        try:
+            options = {"idleKeys": self._lessons.idle(), "limit": _SCRIPT_LIMIT_S * 1000}
+            self._lessons.learn(await script.call(frame, "settle", options))
+        except Error:
+            # The document was replaced while it was being watched.
+            return frame.is_detached()
+        return True
+
+    async def unless_hung(self, work: asyncio.Future[T]) -> T:
+        """Await work in the page, and stop any script that keeps the page from answering."""
+        try:
+            for _ in range(int((LOAD_LIMIT_S + _SCRIPT_LIMIT_S) / _PULSE_S)):
+                if (await asyncio.wait([work], timeout=_PULSE_S / 2))[0]:
+                    return work.result()
+                if self.gone:
+                    break
+                await self._check_pulse()
+            self.crashed = not self.page.is_closed()
+            raise Error("The page does not answer")
+        finally:
+            work.cancel()
+
+    async def _check_pulse(self) -> None:
+        try:
+            await asyncio.wait_for(self.cdp.send("Runtime.evaluate", {"expression": "0"}), _PULSE_S)
+        except TimeoutError:
+            # A page is also silent while its next document is on the way.
+            if not (self._main in self._loading and self._awaits_document):
+                self.note("A script on the page hung, and was stopped.")
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self.cdp.send("Runtime.terminateExecution"), _PULSE_S)

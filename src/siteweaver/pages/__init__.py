@@ -1,0 +1,1 @@
+"""Pure functions over observed pages: their trees, addresses, lists and facts."""
