@@ -25,7 +25,7 @@ async def serving(methods: Iterable[Method], address: str, token: str) -> AsyncI
     server.add_generic_rpc_handlers(
         [grpc.method_handlers_generic_handler(each.service, {each.name: _handler(each, token)}) for each in methods]
     )
-    health_pb2_grpc.add_HealthServicer_to_server(health.aio.HealthServicer(), server)  # type: ignore[attr-defined]
+    health_pb2_grpc.add_HealthServicer_to_server(health.aio.HealthServicer(), server)
     server.add_insecure_port(address)
     await server.start()
     try:

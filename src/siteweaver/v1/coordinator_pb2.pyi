@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from siteweaver.v1 import run_pb2 as _run_pb2
+from siteweaver.v1 import site_pb2 as _site_pb2
 from siteweaver.v1 import work_pb2 as _work_pb2
 import builtins as _builtins
 import sys
@@ -231,19 +232,25 @@ class ReplayRunRequest(_message.Message):
 
     RUN_FIELD_NUMBER: _builtins.int
     WORKERS_FIELD_NUMBER: _builtins.int
+    WRITES_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     """The run."""
     workers: _builtins.int
     """The most pairs to replay at once."""
+    @_builtins.property
+    def writes(self) -> _site_pb2.Writes:
+        """The policy with its reset. Required if, and only if, the run was made with writes enabled."""
+
     def __init__(
         self,
         *,
         run: _builtins.str = ...,
         workers: _builtins.int = ...,
+        writes: _site_pb2.Writes | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["writes", b"writes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["run", b"run", "workers", b"workers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["run", b"run", "workers", b"workers", "writes", b"writes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

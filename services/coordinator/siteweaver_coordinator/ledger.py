@@ -1,0 +1,157 @@
+"""The keys of a run's work items, and an index in memory of those that the store has settled."""
+
+from collections import Counter
+from collections.abc import AsyncIterator
+from typing import Self
+
+from siteweaver.runtime import RunStore
+from siteweaver.runtime.run_store import digest, serialized
+from siteweaver.runtime.worker import SET_ASIDE
+from siteweaver.v1.crawler_pb2 import CrawlResponse
+from siteweaver.v1.data_pb2 import Pair, PriorSample, Task
+from siteweaver.v1.executor_pb2 import ExecuteResponse
+from siteweaver.v1.map_pb2 import SiteMap
+from siteweaver.v1.proposer_pb2 import DescribeRequest, DescribeResponse, ProposeResponse
+from siteweaver.v1.run_pb2 import Example, Report, RunSpec, RunStatus
+from siteweaver.v1.verifier_pb2 import VerifyResponse
+from siteweaver.v1.work_pb2 import Failure
+
+_EXAMPLES = 5
+
+
+def crawl_key(max_states: int) -> str:
+    """Padded, so that the largest map sorts last."""
+    return f"crawl/{max_states:010}"
+
+
+def task_key(stage: str, task: Task) -> str:
+    return f"{stage}/{digest(task.id.encode())}"
+
+
+class Ledger:
+    """Holds the map, the tasks and counts. Samples and pairs stay in the store, so memory does not grow with them."""
+
+    def __init__(self, store: RunStore) -> None:
+        self.store = store
+        self.map_key = ""
+        self.map_limit = 0
+        self.site_map = SiteMap()
+        self.subjects: dict[str, DescribeRequest] = {}
+        """What the map has to describe, by item key."""
+        self.sample_counts: dict[str, int] = {}
+        self.tasks: dict[str, Task] = {}
+        self.drop_reasons: dict[str, str] = {}
+        self.kept: dict[str, Example] = {}
+        self.set_aside: dict[str, str] = {}
+        self._proposals: list[str] = []
+        self._browser_steps: dict[str, int] = {}
+
+    @classmethod
+    async def read(cls, store: RunStore) -> Self:
+        """Index what is stored. After this, the plan notes each result as it comes."""
+        ledger = cls(store)
+        for key in (await store.result_keys("crawl"))[-1:]:
+            if crawled := await store.result(key, CrawlResponse):
+                await ledger.note_map(int(key.removeprefix("crawl/")), crawled)
+        for key in ledger.subjects:
+            if described := await store.result(key, DescribeResponse):
+                ledger.note_samples(key, described)
+        for key in await store.result_keys("propose"):
+            if proposed := await store.result(key, ProposeResponse):
+                ledger.note_tasks(key, proposed)
+        for name in await store.saved_names():
+            if name.startswith(SET_ASIDE) and (failure := await store.load(name, Failure)):
+                ledger.set_aside[name.removeprefix(SET_ASIDE)] = failure.message
+        for task in ledger.tasks.values():
+            if executed := await store.result(task_key("execute", task), ExecuteResponse):
+                ledger.note_trajectory(task, executed)
+            if verified := await store.result(task_key("verify", task), VerifyResponse):
+                ledger.note_verdict(task, verified)
+        return ledger
+
+    async def note_map(self, max_states: int, response: CrawlResponse) -> None:
+        self.site_map = await self.store.get_message(response.map, SiteMap)
+        self.map_key, self.map_limit = response.map, max_states
+        subjects = [DescribeRequest(state=state) for state in self.site_map.states]
+        subjects += [DescribeRequest(transition=transition) for transition in self.site_map.transitions]
+        self.subjects = {f"describe/{digest(serialized(subject))}": subject for subject in subjects}
+        self.sample_counts = {key: count for key, count in self.sample_counts.items() if key in self.subjects}
+
+    def note_samples(self, key: str, response: DescribeResponse) -> None:
+        self.sample_counts[key] = len(response.samples)
+
+    def note_tasks(self, key: str, response: ProposeResponse) -> None:
+        self._proposals.append(key)
+        for task in response.tasks:
+            self.tasks.setdefault(task.id, task)
+
+    def note_trajectory(self, task: Task, response: ExecuteResponse) -> None:
+        self._browser_steps[task_key("execute", task)] = response.trajectory.browser_steps
+
+    def note_verdict(self, task: Task, response: VerifyResponse) -> None:
+        self._browser_steps[task_key("verify", task)] = response.browser_steps
+        if response.HasField("pair"):
+            pair = response.pair
+            self.kept[task.id] = Example(
+                task=pair.task.text, answer=pair.check.answer, steps=len(pair.trajectory.steps)
+            )
+        else:
+            self.drop_reasons[task.id] = response.drop.reason
+
+    def next_proposal_key(self, max_tasks: int) -> str | None:
+        """None if this map has been asked for this many tasks already. Keys sort in the order of asking."""
+        asked = f"-{max_tasks}-{self.map_key}"
+        if any(key.endswith(asked) for key in self._proposals):
+            return None
+        return f"propose/{len(self._proposals):06}{asked}"
+
+    def has_verdict(self, task: Task) -> bool:
+        return task.id in self.kept or self._drop_reason(task) is not None
+
+    def wanted_tasks(self, max_tasks: int) -> list[Task]:
+        """Lowering the limit gives up the tasks beyond it, except those that are done."""
+        return [task for place, task in enumerate(self.tasks.values()) if place < max_tasks or self.has_verdict(task)]
+
+    async def samples(self) -> AsyncIterator[PriorSample]:
+        """In the order of the map."""
+        for key in self.subjects:
+            if key in self.sample_counts and (described := await self.store.result(key, DescribeResponse)):
+                for sample in described.samples:
+                    yield sample
+
+    async def pairs(self) -> AsyncIterator[Pair]:
+        """In the order of proposal."""
+        for task in self.tasks.values():
+            if task.id in self.kept and (verified := await self.store.result(task_key("verify", task), VerifyResponse)):
+                yield verified.pair
+
+    def report(self, spec: RunSpec, status: RunStatus.ValueType) -> Report:
+        tasks = self.wanted_tasks(spec.max_tasks)
+        return Report(
+            status=status,
+            url=spec.site.url,
+            states=len(self.site_map.states),
+            transitions=len(self.site_map.transitions),
+            prior_samples=sum(self.sample_counts.values()),
+            proposed=len(tasks),
+            kept=len(self.kept),
+            dropped=Counter(reason for task in tasks if (reason := self._drop_reason(task)) is not None),
+            browser_steps=self.site_map.browser_steps + sum(self._browser_steps.values()),
+            held=self.site_map.held,
+            unexplored=self.site_map.unexplored,
+            set_aside=self.set_aside,
+            examples=self._examples(),
+        )
+
+    def _drop_reason(self, task: Task) -> str | None:
+        if task_key("execute", task) in self.set_aside or task_key("verify", task) in self.set_aside:
+            return "error"
+        return self.drop_reasons.get(task.id)
+
+    def _examples(self) -> list[Example]:
+        """The first kept task of each kind."""
+        by_kind: dict[str, Example] = {}
+        for task in self.tasks.values():
+            if task.id in self.kept:
+                by_kind.setdefault(task.kind, self.kept[task.id])
+        return list(by_kind.values())[:_EXAMPLES]

@@ -1,0 +1,28 @@
+"""The `siteweaver` command."""
+
+import io
+import os
+import sys
+
+from siteweaver.cli.app import app
+from siteweaver.cli.terminal import note
+from siteweaver.errors import SiteweaverError
+
+__all__ = ["main"]
+
+
+def main() -> None:
+    """Run a command. A failure that a user can act on is one message, with no traceback."""
+    # gRPC reads these when it is imported. Otherwise it writes to the terminal each time that a browser is started.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="siteweaver")
+    except SiteweaverError as error:
+        note(f"Error: {error}")
+        sys.exit(error.exit_status)
+    except OSError as error:
+        note(f"Error: {error}")
+        sys.exit(1)

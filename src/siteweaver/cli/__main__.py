@@ -1,0 +1,3 @@
+from siteweaver.cli import main
+
+main()

@@ -1,0 +1,143 @@
+"""The commands and their options. Each imports its work when it is called, so that `--help` loads none of it."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="Turn a website into replayed training data for web agents. To see it work: siteweaver demo",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # Typer's own tracebacks can show local variables, and so secrets.
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+class Format(StrEnum):
+    TRL = "trl"
+
+
+def _limit(what: str) -> object:
+    return typer.Option(min=1, max=1_000_000, metavar="N", help=f"The most {what}. A resumed run keeps its limit.")
+
+
+_TARGET_HELP = "An address or a site.toml."
+Target = Annotated[str, typer.Argument(metavar="TARGET", help=_TARGET_HELP)]
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The run folder. Running again resumes it.")]
+MaxStates = Annotated[int | None, _limit("states to map")]
+MaxTasks = Annotated[int | None, _limit("tasks to try")]
+Workers = Annotated[int, typer.Option(min=1, max=64, metavar="N", help="Tasks in a browser at once.")]
+AllowWrites = Annotated[bool, typer.Option("--allow-writes", help="Send writes. Needs a reset in site.toml.")]
+Json = Annotated[bool, typer.Option("--json", help="Print the report alone, as JSON.")]
+
+
+@app.command()
+def demo(
+    out: Out = Path("runs/demo"),
+    max_states: MaxStates = None,
+    max_tasks: MaxTasks = None,
+    workers: Workers = 2,
+    allow_writes: AllowWrites = False,
+    json: Json = False,
+) -> None:
+    """Run on the bundled demo site."""
+    from siteweaver.cli import runs
+
+    runs.demo(runs.Options(out, max_states, max_tasks, workers, json), allow_writes)
+
+
+@app.command()
+def init(
+    url: Annotated[str, typer.Argument(metavar="URL", help="The site's address.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")] = Path("site.toml"),
+) -> None:
+    """Write a commented site.toml."""
+    from siteweaver.cli import preparing
+
+    preparing.init(url, out)
+
+
+@app.command()
+def login(
+    target: Target,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Where to save the login.")] = None,
+) -> None:
+    """Log in by hand in a window, and save that login."""
+    from siteweaver.cli import preparing
+
+    preparing.login(target, out)
+
+
+@app.command()
+def doctor(
+    target: Annotated[str | None, typer.Argument(metavar="[TARGET]", help=_TARGET_HELP)] = None, json: Json = False
+) -> None:
+    """Check the browser, the site and the login."""
+    from siteweaver.cli import preparing
+
+    preparing.doctor(target, json)
+
+
+@app.command()
+def crawl(
+    target: Target,
+    out: Out,
+    max_states: MaxStates = None,
+    workers: Workers = 2,
+    allow_writes: AllowWrites = False,
+    json: Json = False,
+) -> None:
+    """Map a site."""
+    from siteweaver.cli import runs
+
+    runs.run(target, runs.Options(out, max_states, None, workers, json), allow_writes, map_only=True)
+
+
+@app.command()
+def run(
+    target: Target,
+    out: Out,
+    max_states: MaxStates = None,
+    max_tasks: MaxTasks = None,
+    workers: Workers = 2,
+    allow_writes: AllowWrites = False,
+    json: Json = False,
+) -> None:
+    """Map a site, and make prior samples and verified pairs."""
+    from siteweaver.cli import runs
+
+    runs.run(target, runs.Options(out, max_states, max_tasks, workers, json), allow_writes, map_only=False)
+
+
+@app.command()
+def status(folder: Folder, json: Json = False) -> None:
+    """Show a run's report."""
+    from siteweaver.cli import results
+
+    results.status(folder, json)
+
+
+@app.command()
+def replay(folder: Folder, workers: Workers = 2, allow_writes: AllowWrites = False, json: Json = False) -> None:
+    """Run every kept pair again. Exits 1 if any fails."""
+    from siteweaver.cli import results
+
+    results.replay(folder, workers, allow_writes, json)
+
+
+@app.command()
+def export(
+    folder: Folder,
+    format: Annotated[Format, typer.Option(help="The trainer's format.")],
+    to: Annotated[Path, typer.Option(metavar="FOLDER", help="A new or empty folder, or an earlier export.")],
+    json: Json = False,
+) -> None:
+    """Write a run's data for a trainer."""
+    from siteweaver.cli import results
+
+    results.export(folder, to, json)

@@ -1,0 +1,89 @@
+"""The commands that use a stored run: `status`, `replay` and `export`."""
+
+from contextlib import nullcontext
+from pathlib import Path
+
+from siteweaver.cli.connection import RUN, complete, connected, stored_run
+from siteweaver.cli.demo_site import demo_site
+from siteweaver.cli.run_folder import claimed, in_use, require_run
+from siteweaver.cli.summary import summary
+from siteweaver.cli.terminal import one_line, say, say_json
+from siteweaver.errors import BadInputError
+from siteweaver.formats.rows import report_row
+from siteweaver.v1 import coordinator_pb2 as api
+from siteweaver.v1.run_pb2 import Report, RunStatus
+from siteweaver.v1.work_pb2 import Progress
+
+
+def status(folder: Path, as_json: bool) -> None:
+    require_run(folder)
+    busy = in_use(folder)
+    stored = complete(stored_run(folder))
+    if as_json:
+        row = report_row(stored.report)
+        if stored.report.status in (RunStatus.RUN_STATUS_RUNNING, RunStatus.RUN_STATUS_UNSPECIFIED):
+            row["status"] = "running" if busy else "interrupted"
+        say_json(row)
+    elif stored.HasField("spec"):
+        say(summary(stored.report, stored.spec, folder, busy))
+    else:
+        say(f"{folder} holds nothing yet.")
+
+
+def replay(folder: Path, workers: int, allow_writes: bool, as_json: bool) -> None:
+    from siteweaver.settings import load_spec
+
+    request = api.ReplayRunRequest(run=RUN, workers=workers)
+    with claimed(folder, create=False):
+        spec = complete(stored_run(folder)).spec
+        request.writes.enabled = allow_writes
+        if allow_writes and spec.site.writes.enabled:
+            now = load_spec(Path(spec.settings_file), allow_writes=True).site
+            if now.url != spec.site.url:
+                raise BadInputError(f"{spec.settings_file} now names {now.url}, so it cannot reset {spec.site.url}.")
+            request.writes.CopyFrom(now.writes)
+        with demo_site(spec) if spec.demo else nullcontext():
+            verdicts = complete(_replayed(folder, request))
+    failed = sorted((verdict for verdict in verdicts if verdict.failure), key=lambda verdict: verdict.id)
+    passed = len(verdicts) - len(failed)
+    if as_json:
+        failures = [{"id": verdict.id, "task": verdict.task, "failure": verdict.failure} for verdict in failed]
+        say_json({"replayed": len(verdicts), "passed": passed, "failed": failures})
+    else:
+        for verdict in failed:
+            say(f"FAILED {verdict.id}: {one_line(verdict.task)}\n  {one_line(verdict.failure, 400)}")
+        say(f"{passed} of {len(verdicts)} pairs passed.")
+    if failed:
+        raise SystemExit(1)
+
+
+def export(folder: Path, target: Path, as_json: bool) -> None:
+    from siteweaver.formats.trl import export_trl
+
+    with claimed(folder, create=False):
+        report = complete(_with_current_files(folder))
+        if not (report.kept or report.prior_samples):
+            raise BadInputError(f"{folder} has no samples or pairs to export. `siteweaver run` makes them.")
+        counts = export_trl(folder, target)
+    if as_json:
+        say_json(counts)
+    else:
+        say("\n".join([f"Exported to {target}", *(f"  {name:<23} {count} rows" for name, count in counts.items())]))
+
+
+async def _replayed(folder: Path, request: api.ReplayRunRequest) -> list[api.ReplayRunResponse]:
+    from siteweaver.cli.progress import showing_progress
+
+    verdicts = []
+    async with connected(folder) as (coordinator, _):
+        with showing_progress() as show:
+            async for verdict in coordinator.ReplayRun(request):
+                verdicts.append(verdict)
+                show(Progress(stage="replay", done=len(verdicts), total=verdict.total))
+    return verdicts
+
+
+async def _with_current_files(folder: Path) -> Report:
+    """Stopping a run that was killed writes the public files that it never got to."""
+    async with connected(folder, "coordinator") as (coordinator, _):
+        return (await coordinator.StopRun(api.StopRunRequest(run=RUN))).report

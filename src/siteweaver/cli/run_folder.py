@@ -1,0 +1,89 @@
+"""A run folder on this machine: telling it from other folders, its format version, its lock and its log."""
+
+import json
+import logging
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from siteweaver.errors import BadInputError
+from siteweaver.runtime import FolderStore
+from siteweaver.runtime.store import PARTIAL
+
+FORMAT = 1
+MARKER = "siteweaver.json"
+_LOCK = ".siteweaver.lock"
+# All that a process killed before writing the marker can leave, and what a system puts in an empty folder.
+_NOT_CONTENT = {_LOCK, PARTIAL, ".DS_Store", "lost+found"}
+# Long enough to outlast `status`, which takes the lock for an instant to see whether it is free.
+_LOCK_WAIT_S = 0.3
+
+
+def require_run(folder: Path) -> None:
+    """Refuse anything but a run folder that this version can read."""
+    if not folder.exists():
+        raise BadInputError(f"There is no folder {folder}.")
+    try:
+        version = int(json.loads((folder / MARKER).read_bytes())["format"])
+    except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
+        raise BadInputError(f"{folder} is not a run folder: it has no valid {MARKER}.") from None
+    if version > FORMAT:
+        raise BadInputError(
+            f"{folder} was made by a newer Siteweaver (format {version}; this one reads {FORMAT}). Upgrade to open it."
+        )
+
+
+@contextmanager
+def claimed(folder: Path, create: bool) -> Iterator[None]:
+    """Hold a run folder alone. The system frees the lock when the process dies, however it dies."""
+    if create and not _holds_content(folder):
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadInputError(f"Cannot create the folder {folder}: {error.strerror}.") from None
+    elif create and not (folder / MARKER).exists():
+        what = "is a file" if folder.is_file() else "holds something other than a Siteweaver run"
+        raise BadInputError(f"{folder} {what}. Choose a new or empty --out folder.")
+    else:
+        require_run(folder)
+    try:
+        lock = FileLock(folder / _LOCK).acquire(timeout=_LOCK_WAIT_S)
+    except Timeout:
+        raise BadInputError(f"{folder} is in use by another siteweaver command. Wait for it, or stop it.") from None
+    with lock, _logging_to(folder / "errors.log"):
+        shutil.rmtree(folder / PARTIAL, ignore_errors=True)
+        if not (folder / MARKER).exists():
+            with FolderStore(folder).writing(MARKER) as marker:
+                marker.write(json.dumps({"format": FORMAT}).encode() + b"\n")
+        yield
+
+
+def in_use(folder: Path) -> bool:
+    try:
+        with FileLock(folder / _LOCK, timeout=0):
+            return False
+    except Timeout:
+        return True
+    except OSError:
+        # A folder that cannot be written can still be read.
+        return False
+
+
+def _holds_content(folder: Path) -> bool:
+    return folder.exists() and (not folder.is_dir() or any(path.name not in _NOT_CONTENT for path in folder.iterdir()))
+
+
+@contextmanager
+def _logging_to(path: Path) -> Iterator[None]:
+    """On the root logger, so that what asyncio and other libraries log stays off the terminal too."""
+    handler = logging.FileHandler(path, encoding="utf-8", errors="backslashreplace", delay=True)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(name)s: %(message)s"))
+    logging.getLogger().addHandler(handler)
+    try:
+        yield
+    finally:
+        logging.getLogger().removeHandler(handler)
+        handler.close()

@@ -1,0 +1,78 @@
+"""The commands that make data: `demo`, `crawl` and `run`."""
+
+import asyncio
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from siteweaver.cli.connection import INTERRUPTED, RUN, complete, connected, stored_run
+from siteweaver.cli.demo_site import demo_site
+from siteweaver.cli.progress import showing_progress
+from siteweaver.cli.run_folder import claimed
+from siteweaver.cli.summary import summary
+from siteweaver.cli.terminal import say, say_json
+from siteweaver.errors import BadInputError
+from siteweaver.formats.rows import report_row
+from siteweaver.runtime.failures import to_error
+from siteweaver.settings import load_spec
+from siteweaver.v1 import coordinator_pb2 as api
+from siteweaver.v1.run_pb2 import Report, RunSpec, RunStatus
+
+
+@dataclass(frozen=True)
+class Options:
+    out: Path
+    max_states: int | None
+    max_tasks: int | None
+    workers: int
+    json: bool
+
+
+def demo(options: Options, allow_writes: bool) -> None:
+    if allow_writes:
+        raise BadInputError("--allow-writes needs a reset in a site.toml, and the demo has none.")
+    _make(None, options)
+
+
+def run(target: str, options: Options, allow_writes: bool, map_only: bool) -> None:
+    spec = load_spec(target, allow_writes)
+    spec.map_only = map_only
+    _make(spec, options)
+
+
+def _make(asked: RunSpec | None, options: Options) -> None:
+    """No spec means the demo."""
+    with claimed(options.out, create=True), ExitStack() as stack:
+        stored = complete(stored_run(options.out))
+        earlier_demo = stored.spec if stored.spec.demo and stored.has_work else None
+        if asked is None or (earlier_demo and asked.site.url == earlier_demo.site.url):
+            spec = stack.enter_context(demo_site(earlier_demo))
+            spec.map_only = asked is not None and asked.map_only
+        else:
+            spec = asked
+        spec.max_states = options.max_states or spec.max_states
+        spec.max_tasks = options.max_tasks or spec.max_tasks
+        report = complete(_follow(spec, options))
+    if options.json:
+        say_json(report_row(report))
+    if report.HasField("failure"):
+        raise to_error(report.failure)
+    if not options.json:
+        say("\n" + summary(report, spec, options.out))
+    if report.status == RunStatus.RUN_STATUS_STOPPED:
+        raise SystemExit(INTERRUPTED)
+
+
+async def _follow(spec: RunSpec, options: Options) -> Report:
+    async with connected(options.out, workers=options.workers) as (coordinator, runtime):
+        await coordinator.StartRun(api.StartRunRequest(run=RUN, spec=spec, workers=options.workers))
+        try:
+            with showing_progress() as show:
+                async for news in coordinator.WatchRun(api.WatchRunRequest(run=RUN)):
+                    for stage in news.progress:
+                        show(stage)
+            return news.report
+        except asyncio.CancelledError:
+            # Handlers first. The signal may have reached the browser too, and its death is no verdict on a task.
+            await runtime.stop_work()
+            return (await coordinator.StopRun(api.StopRunRequest(run=RUN))).report

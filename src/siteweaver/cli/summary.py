@@ -1,0 +1,72 @@
+"""A report in a few lines, ending with the command to run next."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from siteweaver.cli.terminal import command, one_line
+from siteweaver.v1.run_pb2 import Report, RunSpec, RunStatus
+
+_ALLOW_LINES = 3
+
+
+def summary(report: Report, spec: RunSpec, folder: Path, in_use: bool = False) -> str:
+    """`in_use` tells a run in progress from one whose process was killed."""
+    heading = {
+        RunStatus.RUN_STATUS_FINISHED: "Finished",
+        RunStatus.RUN_STATUS_STOPPED: "Stopped",
+        RunStatus.RUN_STATUS_FAILED: "Failed",
+    }.get(report.status, "Running" if in_use else "Interrupted")
+    blocks = [
+        [f"{heading}: {spec.site.url} in {folder}", *_counts(report, spec)],
+        report.failure.message.splitlines(),
+        list(_examples(report)),
+        list(_advice(report, folder)),
+        [] if heading == "Running" else [_next(report, spec, folder)],
+    ]
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def _counts(report: Report, spec: RunSpec) -> Iterator[str]:
+    yield f"  map         {report.states} states, {report.transitions} transitions"
+    if report.unexplored:
+        yield f"  unexplored  {_by_reason(Counter(left.reason for left in report.unexplored))}"
+    if report.held:
+        yield f"  not sent    {_by_reason(Counter(held.reason for held in report.held))}"
+    if report.proposed or not spec.map_only:
+        yield f"  prior       {report.prior_samples} samples"
+        yield f"  pairs       {report.kept} kept of {report.proposed} tasks"
+    if report.dropped:
+        yield f"  dropped     {_by_reason(report.dropped)}"
+
+
+def _by_reason(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {reason}" for reason, count in sorted(counts.items(), key=lambda c: (-c[1], c[0])))
+
+
+def _examples(report: Report) -> Iterator[str]:
+    for example in report.examples:
+        answer = f" -> {one_line(example.answer, 40)}" if example.answer else ""
+        yield f"  {one_line(example.task, 110)}{answer} ({example.steps} steps)"
+
+
+def _advice(report: Report, folder: Path) -> Iterator[str]:
+    # A form's submission is most likely a real write. A request that a page sends by itself may be how it reads.
+    if lines := list(dict.fromkeys(held.allow for held in report.held if held.allow and held.background)):
+        yield "Pages sent these by themselves, and they were held. If one only reads, add it to [writes] allow:"
+        yield from (f"  {one_line(line)}" for line in lines[:_ALLOW_LINES])
+    if report.set_aside and not report.HasField("failure"):
+        yield f"Work items set aside after errors: {len(report.set_aside)}. See {folder / 'errors.log'}."
+
+
+def _next(report: Report, spec: RunSpec, folder: Path) -> str:
+    target = spec.settings_file or spec.site.url
+    writes = ["--allow-writes"] if spec.site.writes.enabled else []
+    if report.status != RunStatus.RUN_STATUS_FINISHED:
+        words = ["demo"] if spec.demo else ["crawl" if spec.map_only else "run", target]
+        return f"To go on: {command(*words, '--out', folder, *writes)}"
+    if report.kept:
+        return f"Next: {command('export', folder, '--format', 'trl', '--to', folder / 'trl')}"
+    if spec.map_only:
+        return f"Next: {command('run', target, '--out', folder, *writes)}"
+    return f"No pair was kept. To check the site and the login: {command('doctor', target)}"

@@ -1,0 +1,1 @@
+"""The shapes in which data leaves Siteweaver: public files, chat messages and exports."""

@@ -1,0 +1,62 @@
+"""Steps and prior samples as chat messages. Whatever trains or runs a student renders its input here."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import jinja2
+
+from siteweaver.actions import ON_ELEMENT, notation
+from siteweaver.v1.page_pb2 import Action
+
+ChatMessage = dict[str, Any]
+
+_STEP = jinja2.Environment(
+    loader=jinja2.PackageLoader("siteweaver.formats", "."), undefined=jinja2.StrictUndefined, trim_blocks=True
+).get_template("step.jinja")
+
+# Each model has special tokens of its own, so this goes by their shapes: <image>, </s>, <|im_end|>, [INST].
+_TOKEN_START = re.compile(
+    r"<(?=[|｜]|/?[A-Za-z_][\w:-]*/?>)|\[(?=/?(?:INST|IMG(?:_[A-Z]+)?|SYSTEM_PROMPT|TOOL_[A-Z]+)])"
+)
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """One training example. The prompt has a placeholder for each image, in order."""
+
+    prompt: list[ChatMessage]
+    completion: list[ChatMessage]
+    images: list[str]
+
+
+def render_step(
+    *, task: str, history: Sequence[Action], url: str, tree: str, screenshot: str, reasoning: str, action: Action
+) -> Exchange:
+    """The prompt depends on neither `reasoning` nor `action`: they are what the student must produce."""
+    prompt = _STEP.render(task=task, history=[_recalled(earlier) for earlier in history], url=url, tree=tree)
+    return render_exchange([screenshot], prompt, f"{reasoning}\nAction: {notation(action)}")
+
+
+def render_exchange(images: Sequence[str], prompt: str, completion: str) -> Exchange:
+    return Exchange(
+        prompt=[{"role": "user", "content": [*({"type": "image"} for _ in images), _text(prompt)]}],
+        completion=[{"role": "assistant", "content": [_text(completion)]}],
+        images=list(images),
+    )
+
+
+def _recalled(action: Action) -> str:
+    """An id means nothing once its page is gone, so the history names the control instead."""
+    if action.name not in ON_ELEMENT:
+        return notation(action)
+    control = f'{action.target.role} "{action.target.name}"' if action.target.name else action.target.role
+    if action.name == "type":
+        return f'type "{action.value}" into {control}' + (", then Enter" if action.enter else "")
+    return f"{action.name} {control}"
+
+
+def _text(text: str) -> dict[str, str]:
+    """A space after the bracket keeps a page from placing an image, or ending a turn, in the student's input."""
+    return {"type": "text", "text": _TOKEN_START.sub(r"\g<0> ", text)}

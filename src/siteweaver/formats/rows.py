@@ -1,0 +1,176 @@
+"""Records as the JSON of a run's public files. Every key is always present, so that loaders see one schema."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from siteweaver.errors import BadInputError
+from siteweaver.v1.data_pb2 import Check, Pair, PriorSample
+from siteweaver.v1.map_pb2 import SiteMap, Split
+from siteweaver.v1.page_pb2 import Action, HeldRequest, Target
+from siteweaver.v1.run_pb2 import Report, RunStatus
+
+REPORT_FILE = "report.json"
+MAP_FILE = "map.json"
+PRIOR_FILE = "prior.jsonl"
+PAIRS_FILE = "trajectories.jsonl"
+
+Row = dict[str, Any]
+BlobPath = Callable[[str], str]
+"""From a blob's key to its path in the run folder."""
+
+
+def encoded(row: Row, indent: int | None = None) -> bytes:
+    text = json.dumps(row, ensure_ascii=False, indent=indent)
+    # JSON allows these inside a string, but `str.splitlines` would cut the row there.
+    for separator in "\x85\u2028\u2029":
+        text = text.replace(separator, f"\\u{ord(separator):04x}")
+    return f"{text}\n".encode()
+
+
+def read_rows(path: Path) -> Iterator[Row]:
+    with path.open("rb") as lines:
+        for number, line in enumerate(lines, 1):
+            try:
+                if line.strip():
+                    yield json.loads(line)
+            except ValueError as error:
+                raise BadInputError(f"{path}, line {number}, is not JSON. Run the run's command again.") from error
+
+
+def report_row(report: Report) -> Row:
+    unexplored = defaultdict(list)
+    for left in report.unexplored:
+        unexplored[left.reason].append({"name": left.name, "url": left.url, "detail": left.detail})
+    return {
+        "status": RunStatus.Name(report.status).removeprefix("RUN_STATUS_").lower(),
+        "failure": report.failure.message,
+        "url": report.url,
+        "states": report.states,
+        "transitions": report.transitions,
+        "prior_samples": report.prior_samples,
+        "proposed": report.proposed,
+        "kept": report.kept,
+        "dropped": dict(sorted(report.dropped.items())),
+        "browser_steps": report.browser_steps,
+        # Rules call no model.
+        "teacher_calls": 0,
+        "cost_usd": 0.0,
+        "set_aside": dict(sorted(report.set_aside.items())),
+        "held": [_held_row(held) for held in report.held],
+        "unexplored": dict(sorted(unexplored.items())),
+    }
+
+
+def map_row(site_map: SiteMap, path: BlobPath) -> Row:
+    states = [
+        {
+            "id": state.id,
+            "url": state.observation.url,
+            "title": state.observation.title,
+            "screenshot": path(state.observation.screenshot),
+            "template": state.template,
+            "depth": state.depth,
+            "split": _split_name(state.split),
+        }
+        for state in site_map.states
+    ]
+    transitions = [
+        {
+            "id": transition.id,
+            "source": transition.source,
+            "target": transition.target,
+            "action": action_row(transition.action),
+            "fills": [action_row(fill) for fill in transition.fills],
+            "held": _held_row(transition.held) if transition.HasField("held") else None,
+        }
+        for transition in site_map.transitions
+    ]
+    return {"states": states, "transitions": transitions}
+
+
+def sample_row(sample: PriorSample, path: BlobPath) -> Row:
+    return {
+        "id": sample.id,
+        "kind": sample.kind,
+        "split": _split_name(sample.split),
+        "source": sample.source,
+        "anchor": sample.anchor,
+        "images": [path(image) for image in sample.images],
+        "prompt": sample.prompt,
+        "completion": sample.completion,
+    }
+
+
+def pair_row(pair: Pair, trees: Sequence[str], path: BlobPath) -> Row:
+    """`trees` has the text of each step's page."""
+    steps = [
+        {
+            "url": step.observation.url,
+            "screenshot": path(step.observation.screenshot),
+            "tree": tree,
+            "reasoning": step.reasoning,
+            "action": action_row(step.action),
+        }
+        for step, tree in zip(pair.trajectory.steps, trees, strict=True)
+    ]
+    return {
+        "id": pair.task.id,
+        "task": pair.task.text,
+        "kind": pair.task.kind,
+        "source": pair.task.source,
+        "split": _split_name(pair.task.split),
+        "start_url": pair.start_url,
+        "answer": pair.check.answer,
+        "check": _check_row(pair.check),
+        "ending": "held_write" if pair.trajectory.HasField("held") else "none",
+        "steps": steps,
+    }
+
+
+def action_row(action: Action) -> Row:
+    return {
+        "name": action.name,
+        "element": action.element or None,
+        "selector": action.selector,
+        "frames": list(action.frames),
+        "value": action.value,
+        "enter": action.enter,
+        "role": action.target.role,
+        "label": action.target.name,
+    }
+
+
+def row_action(row: Row) -> Action:
+    """The inverse of `action_row`."""
+    fields = {name: row[name] for name in ("name", "element", "selector", "frames", "value", "enter")}
+    return Action(**fields, target=Target(role=row["role"], name=row["label"]))
+
+
+def _check_row(check: Check) -> Row:
+    request = check.request
+    asked = {"method": request.method, "url": request.url, "values": dict(sorted(request.values.items()))}
+    return {
+        "answer": check.answer,
+        "url": check.url,
+        "content": list(check.content),
+        "request": asked if check.HasField("request") else None,
+    }
+
+
+def _held_row(held: HeldRequest) -> Row:
+    return {
+        "method": held.method,
+        "url": held.url,
+        "values": dict(sorted(held.values.items())),
+        "reason": held.reason,
+        "sign": held.sign,
+        "background": held.background,
+        "allow": held.allow,
+    }
+
+
+def _split_name(split: Split.ValueType) -> str:
+    return Split.Name(split).removeprefix("SPLIT_").lower()

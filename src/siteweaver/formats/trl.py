@@ -1,0 +1,89 @@
+"""The `trl` export: conversational prompt-completion rows, in a folder that can be moved."""
+
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import BinaryIO
+
+from siteweaver.errors import BadInputError
+from siteweaver.formats import rows
+from siteweaver.formats.messages import Exchange, render_exchange, render_step
+
+_MARKER = ".siteweaver-trl"
+_SPLITS = ("train", "validation", "test")
+_STAGES = ("prior", "agent")
+
+
+def export_trl(run: Path, target: Path) -> dict[str, int]:
+    """Export a run's public files. Returns the rows in each file; a split with none has no file."""
+    _clear(target)
+    return {**_write(run, target, "prior", _prior(run)), **_write(run, target, "agent", _agent(run))}
+
+
+def _prior(run: Path) -> Iterator[tuple[str, Exchange]]:
+    for sample in rows.read_rows(run / rows.PRIOR_FILE):
+        yield sample["split"], render_exchange(sample["images"], sample["prompt"], sample["completion"])
+
+
+def _agent(run: Path) -> Iterator[tuple[str, Exchange]]:
+    for pair in rows.read_rows(run / rows.PAIRS_FILE):
+        actions = [rows.row_action(step["action"]) for step in pair["steps"]]
+        for index, step in enumerate(pair["steps"]):
+            exchange = render_step(
+                task=pair["task"],
+                history=actions[:index],
+                url=step["url"],
+                tree=step["tree"],
+                screenshot=step["screenshot"],
+                reasoning=step["reasoning"],
+                action=actions[index],
+            )
+            yield pair["split"], exchange
+
+
+def _write(run: Path, target: Path, stage: str, exchanges: Iterable[tuple[str, Exchange]]) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    files: dict[str, BinaryIO] = {}
+    with ExitStack() as stack:
+        for split, exchange in exchanges:
+            if split not in _SPLITS:
+                raise BadInputError(f"{run} has a record whose split is {split!r}, not one of {', '.join(_SPLITS)}.")
+            if split not in files:
+                files[split] = stack.enter_context((target / stage / f"{split}.partial").open("wb"))
+            moved = replace(exchange, images=[_copy_image(run, image, target) for image in exchange.images])
+            files[split].write(rows.encoded(asdict(moved)))
+            counts[split] += 1
+    # Named last, so that an export that was cut short cannot pass for a small one.
+    for split in files:
+        (target / stage / f"{split}.partial").replace(target / stage / f"{split}.jsonl")
+    return {f"{stage}/{split}.jsonl": counts[split] for split in _SPLITS if split in counts}
+
+
+def _copy_image(run: Path, image: str, target: Path) -> str:
+    source = run / image
+    name = f"images/{source.name}"
+    if not (target / name).exists():
+        if not source.resolve().is_relative_to(run.resolve()) or not source.is_file():
+            raise BadInputError(f"The screenshot {image} is missing from {run}. Restore it, or run into a new folder.")
+        shutil.copyfile(source, target / name)
+    return name
+
+
+def _clear(target: Path) -> None:
+    """Take a new folder, an empty one or an earlier export, of which only the export's own files are removed."""
+    if target.exists() and not (target / _MARKER).exists() and (target.is_file() or any(target.iterdir())):
+        raise BadInputError(f"{target} holds something other than a trl export. Choose a new or empty --to folder.")
+    target.mkdir(parents=True, exist_ok=True)
+    (target / _MARKER).touch()
+    for folder in (*_STAGES, "images"):
+        (target / folder).mkdir(exist_ok=True)
+    for stage in _STAGES:
+        for split in _SPLITS:
+            (target / stage / f"{split}.jsonl").unlink(missing_ok=True)
+            (target / stage / f"{split}.partial").unlink(missing_ok=True)
+    # A screenshot of an earlier run may show what this one masks.
+    for image in (target / "images").glob("[0-9a-f]" * 32 + ".*"):
+        image.unlink()

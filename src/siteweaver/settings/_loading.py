@@ -1,0 +1,111 @@
+"""Reads a target, which is an address or a site.toml, into a run's spec."""
+
+import os
+import tomllib
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from urllib.parse import urljoin
+
+from pydantic import ValidationError
+
+from siteweaver.errors import BadInputError
+from siteweaver.settings._address import read_address
+from siteweaver.settings._mistakes import first_mistake
+from siteweaver.settings._schema import BrowserTable, SiteFile
+from siteweaver.v1.run_pb2 import RunSpec
+from siteweaver.v1.site_pb2 import BrowserSettings, Login, Scope, Site, Writes
+
+
+def load_site(target: str | Path) -> Site:
+    """The site that an address or a site.toml names, with writes held."""
+    return load_spec(target).site
+
+
+def load_spec(target: str | Path, allow_writes: bool = False) -> RunSpec:
+    """A limit that the target does not set is zero, which leaves it to the run."""
+    if _is_file(target):
+        path = Path(target).expanduser().absolute()
+        written = _read(path)
+        spec = RunSpec(site=_site(written, path.parent), settings_file=str(path), **written.limits.model_dump())
+    else:
+        spec = RunSpec(site=Site(url=read_address(str(target))))
+    if allow_writes:
+        if not (spec.site.writes.reset_command or spec.site.writes.reset_url):
+            raise BadInputError(
+                "--allow-writes needs a way to restore the site. Set reset_command or reset_url under [writes] in a "
+                "site.toml, and use it only on a copy of the site that you can lose."
+            )
+        spec.site.writes.enabled = True
+    return spec
+
+
+def starter_file(url: str) -> str:
+    """A site.toml for an address, with every other key as a comment."""
+    template = Template(files(__package__).joinpath("starter.toml").read_text(encoding="utf-8"))
+    address = read_address(url).replace("\\", "%5C")
+    return template.substitute(url=address, login_url=urljoin(address, "/login"))
+
+
+def _is_file(target: str | Path) -> bool:
+    if isinstance(target, Path):
+        return True
+    looks_like_path = target.lower().endswith(".toml") or target.startswith((".", "/", "~"))
+    return "://" not in target and (looks_like_path or os.path.isfile(target))
+
+
+def _read(path: Path) -> SiteFile:
+    try:
+        return SiteFile.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except FileNotFoundError:
+        raise BadInputError(f"There is no file {path}. `siteweaver init URL` writes a site.toml.") from None
+    except OSError as error:
+        raise BadInputError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise BadInputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise BadInputError(
+            f"{path} is not valid TOML: {error}. Text goes in straight quotes, and in 'single' ones if it has a \\."
+        ) from None
+    except ValidationError as error:
+        raise BadInputError(f"{path}: {first_mistake(error)}") from None
+
+
+def _site(written: SiteFile, folder: Path) -> Site:
+    site = Site(
+        url=written.url,
+        owned=written.owned,
+        scope=Scope(**written.scope.model_dump()),
+        browser=_browser(written.browser, folder),
+        mask=written.privacy.mask,
+        writes=Writes(**written.writes.model_dump()),
+    )
+    if login := written.login:
+        site.login.CopyFrom(Login(**login.model_dump()))
+        site.login.url = login.url and urljoin(site.url, login.url)
+        site.login.storage_state = _beside(folder, login.storage_state)
+    if site.writes.reset_url:
+        site.writes.reset_url = urljoin(site.url, site.writes.reset_url)
+    if site.writes.reset_command:
+        site.writes.reset_folder = str(folder)
+    return site
+
+
+def _browser(written: BrowserTable, folder: Path) -> BrowserSettings:
+    browser = BrowserSettings(
+        headers_env=written.headers_env,
+        proxy=written.proxy,
+        ca_file=_beside(folder, written.ca_file),
+        locale=written.locale,
+    )
+    if browser.ca_file and not os.path.isfile(browser.ca_file):
+        raise BadInputError(f"[browser] ca_file names {browser.ca_file}, and there is no such file.")
+    if auth := written.http_auth:
+        browser.http_auth_username, browser.http_auth_password_env = auth.username, auth.password_env
+    if viewport := written.viewport:
+        browser.viewport_width, browser.viewport_height = viewport.width, viewport.height
+    return browser
+
+
+def _beside(folder: Path, path: str) -> str:
+    return path and str(folder / os.path.expanduser(path))
