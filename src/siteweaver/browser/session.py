@@ -193,6 +193,10 @@ class Session:
             context.on("response", self._on_response)
         return context, number
 
+    async def forget(self, windows: Windows) -> None:
+        """Make a used context as good as a clean one, but for its cache."""
+        await self._state.return_to(windows.current.page)
+
     def _on_response(self, response: Response) -> None:
         if self.guard.manners and response.status in (429, 503) and is_own(self.site, response.url):
             self.guard.manners.pause(response.headers.get("retry-after", ""))

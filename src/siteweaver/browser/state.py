@@ -54,6 +54,17 @@ class LoginState:
         # Storage also caches content, whose ids must stay readable.
         yield from (value for key, value in stored if _names_a_secret(key + value[:200]))
 
+    async def return_to(self, page: Page) -> None:
+        """Undo what browsing has added to a context's cookies and to this page's storage, and keep its cache."""
+        local = {
+            one["origin"]: [[item["name"], item["value"]] for item in one["localStorage"]]
+            for one in self.storage["origins"]
+        }
+        await page.context.clear_cookies()
+        await page.context.add_cookies(self.storage["cookies"])  # type: ignore[arg-type]
+        if page.url.startswith("http"):
+            await page.evaluate(script.source("forget"), {"local": local, "session": self.session_storage})
+
     async def restore_session_storage(self, context: BrowserContext) -> None:
         """Have each tab of a context start with the login's sessionStorage."""
         if self.session_storage:

@@ -78,8 +78,14 @@ class Tab:
         await self.act(action)
         return await self.observe(whole=whole)
 
-    async def open(self, url: str, *, whole: bool = False, screenshot: bool = True) -> Seen:
-        """Load an address afresh, in the only tab. Raises `SiteError` if the site does not answer."""
+    async def open(self, url: str, *, whole: bool = False, screenshot: bool = True, clean: bool = False) -> Seen:
+        """Load an address afresh, in the only tab. Raises `SiteError` if the site does not answer.
+
+        With `clean`, the preferences that earlier pages left in cookies and storage are forgotten first.
+        """
+        if clean:
+            with suppress(Error):
+                await self._windows.current.unless_hung(asyncio.ensure_future(self._session.forget(self._windows)))
         for _ in range(2):
             self.steps += 1
             self._last_control = None
