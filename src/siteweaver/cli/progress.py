@@ -36,7 +36,7 @@ def showing_progress() -> Iterator[Callable[[Progress], None]]:
 
     def show(progress: Progress) -> None:
         if progress.stage not in rows:
-            rows[progress.stage] = bars.add_task(progress.stage, detail="")
+            rows[progress.stage] = bars.add_task(progress.stage, total=progress.total, detail="")
         bars.update(
             rows[progress.stage], completed=progress.done, total=progress.total, detail=one_line(progress.detail)
         )

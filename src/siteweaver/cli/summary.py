@@ -28,6 +28,9 @@ def summary(report: Report, spec: RunSpec, folder: Path, in_use: bool = False) -
 
 
 def _counts(report: Report, spec: RunSpec) -> Iterator[str]:
+    if not report.states and report.status != RunStatus.RUN_STATUS_FINISHED:
+        yield "  map         not finished"
+        return
     yield f"  map         {report.states} states, {report.transitions} transitions"
     if report.unexplored:
         yield f"  unexplored  {_by_reason(Counter(left.reason for left in report.unexplored))}"
