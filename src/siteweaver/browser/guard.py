@@ -127,7 +127,7 @@ class Guard:
             record = self._record(request, permit, sign)
             permit.held.append(record)
             # The page goes on without an answer that it was waiting for.
-            waited = request.kind in ("XHR", "Fetch", "WebSocket") and not is_report(request.url)
+            waited = request.kind in ("XHR", "Fetch", "WebSocket") and not is_report(request.url, request.body)
             permit.broken |= waited and (not record.background or self._is_kin(request.url))
         elif permit.mode is Mode.WRITE and (write := self._judge(request, replace(permit, mode=Mode.READ))):
             permit.sent.append(self._record(request, permit, write))
@@ -138,7 +138,7 @@ class Guard:
 
     def _record(self, request: Request, permit: Permit, sign: Sign) -> HeldRequest:
         by_itself = request.kind in ("Ping", "CSPViolationReport") or (
-            not request.is_document and is_report(request.url)
+            not request.is_document and is_report(request.url, request.body)
         )
         return HeldRequest(
             method=request.method,

@@ -168,6 +168,8 @@ def changes_account(url: str, fields: list[str]) -> bool:
     return bool(_ACCOUNT_CHANGE.search(path)) or any(_CREDENTIAL.search(_fold(text)) for text in [path, *fields])
 
 
-def is_report(url: str) -> bool:
-    """Whether a request only tells the site about the visit."""
-    return bool(_REPORTS & set(words(urlsplit(url).path)[-3:]))
+def is_report(url: str, body: str = "") -> bool:
+    """Whether a request only tells the site about the visit, or saves the visitor's preferences."""
+    named = [word for word in words(urlsplit(url).path) if not word.isdigit()]
+    saves_preferences = re.search(r"(?:^|&)action=(options|prefs|preferences|heartbeat)(&|$)", body)
+    return bool(_REPORTS & set(named[-3:]) or "ping" in named or saves_preferences)
