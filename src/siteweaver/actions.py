@@ -10,6 +10,8 @@ WITH_VALUE = ("press", "scroll", "tab_focus", "goto", "stop", "none")
 BARE = ("new_tab", "close_tab", "go_back", "go_forward")
 ENDINGS = ("none", "stop")
 NAMES = ON_ELEMENT + WITH_VALUE + BARE
+STEP_BUDGET = 30
+"""A trajectory must be shorter than this."""
 
 _TYPING = re.compile(r"\[(\d{1,9})\]\s*\[(.*?)\](?:\s*\[([01])\])?", re.DOTALL)
 _BRACKETED = re.compile(r"\[(.*)\]", re.DOTALL)

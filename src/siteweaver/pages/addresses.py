@@ -45,3 +45,34 @@ def canonical(url: str) -> Address:
         query += "&" + route_query
     parameters = ((k, v) for k, v in parse_qsl(query) if not _NOISE.fullmatch(k) and v != "REDACTED")
     return Address(f"{split.scheme}://{split.netloc.lower()}", path or "/", frozenset(parameters))
+
+
+def is_id(part: str) -> bool:
+    """Whether a path segment or a value is a record's number, hash or date, and not a word."""
+    return bool(re.search(r"(?<![a-z])\d+$|^\d|^(?=.*\d)[0-9a-f-]{7,}$", part, re.IGNORECASE))
+
+
+def settings(url: str) -> frozenset[tuple[str, str]]:
+    """The parameters that narrow or order a page, without those that say "no filter" or "first page"."""
+    return frozenset(
+        (key, value)
+        for key, value in canonical(url).query
+        if value.lower() not in ("0", "all", "any", "default") and not (value == "1" and is_paging(key))
+    )
+
+
+def is_paging(key: str) -> bool:
+    """Whether a parameter picks a page of a list."""
+    return bool(
+        re.fullmatch(r"p|pg|paged?|page_?(no|num(ber)?|size)|per_?page|offset|limit|cursor", key, re.IGNORECASE)
+    )
+
+
+def differences(one: str, other: str) -> list[tuple[str, str]] | None:
+    """The parts in which two addresses of one shape differ, in order. None if their shapes differ."""
+    a, b = canonical(one), canonical(other)
+    queries = dict(a.query), dict(b.query)
+    if a.origin != b.origin or len(a.segments) != len(b.segments) or queries[0].keys() != queries[1].keys():
+        return None
+    pairs = [*zip(a.segments, b.segments, strict=True), *((queries[0][k], queries[1][k]) for k in sorted(queries[0]))]
+    return [(x, y) for x, y in pairs if x != y]

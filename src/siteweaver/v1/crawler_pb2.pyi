@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from siteweaver.v1 import map_pb2 as _map_pb2
 from siteweaver.v1 import site_pb2 as _site_pb2
 import builtins as _builtins
 import sys
@@ -72,6 +73,66 @@ class CrawlResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CrawlResponse: _TypeAlias = CrawlResponse  # noqa: Y015
+
+@_typing.final
+class CrawlCheckpoint(_message.Message):
+    """A crawl so far. Its frontier is rebuilt from the states' pages."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MAP_FIELD_NUMBER: _builtins.int
+    ATTEMPTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def map(self) -> _map_pb2.SiteMap:
+        """The states and transitions that have been found."""
+
+    @_builtins.property
+    def attempts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Attempt]:
+        """The triggers that have been tried, in order."""
+
+    def __init__(
+        self,
+        *,
+        map: _map_pb2.SiteMap | None = ...,
+        attempts: _abc.Iterable[Global___Attempt] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["map", b"map"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempts", b"attempts", "map", b"map"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CrawlCheckpoint: _TypeAlias = CrawlCheckpoint  # noqa: Y015
+
+@_typing.final
+class Attempt(_message.Message):
+    """One trigger that was tried, and where it led."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    TRIGGER_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    source: _builtins.str
+    """The state that offered it."""
+    trigger: _builtins.str
+    """The trigger's id among those of that state."""
+    target: _builtins.str
+    """The state that it led to. Empty if nothing changed, or its request was held."""
+    def __init__(
+        self,
+        *,
+        source: _builtins.str = ...,
+        trigger: _builtins.str = ...,
+        target: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["source", b"source", "target", b"target", "trigger", b"trigger"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Attempt: _TypeAlias = Attempt  # noqa: Y015
 
 @_typing.final
 class ProbeRequest(_message.Message):

@@ -1,0 +1,1 @@
+"""Maps a site: its functionally distinct states, and the transitions between them."""

@@ -1,0 +1,138 @@
+"""One tab of a crawl: restores a state, and sets off a trigger there."""
+
+from siteweaver.browser import Seen, Tab
+from siteweaver.observations import load_page, store_observation
+from siteweaver.pages.addresses import canonical
+from siteweaver.pages.forms import Form, form_of, is_select
+from siteweaver.pages.outline import outline
+from siteweaver.pages.targets import candidates, target_of
+from siteweaver.runtime import RunStore
+from siteweaver.v1.map_pb2 import State, Transition
+from siteweaver.v1.page_pb2 import Action, Node, Page, Target
+from siteweaver_crawler.filling import Filler
+from siteweaver_crawler.graph import Graph
+from siteweaver_crawler.triggers import Trigger, Way
+
+_MOST_SCROLLS = 12
+
+
+class StuckError(Exception):
+    """A state could not be restored, or a control could not be used."""
+
+
+class Explorer:
+    """Knows which state its tab is in, and the cheapest way to another."""
+
+    def __init__(self, tab: Tab, start_url: str, graph: Graph, store: RunStore, filler: Filler) -> None:
+        self.at: State | None = None
+        self._tab = tab
+        self._start_url = start_url
+        self._graph = graph
+        self._store = store
+        self._filler = filler
+        self._seen = Seen(Page(), b"")
+
+    async def restore(self, state: State, *, from_start: bool = False) -> None:
+        """Load the state's address, or redo the transitions that led to it. Checks where it has landed."""
+        if self.at is state and not from_start:
+            return
+        arrival = self._graph.arrival.get(state.id)
+        self.at = None
+        if not arrival or (state.addressable and not from_start):
+            url = state.observation.url if arrival else self._start_url
+            self._seen = await self._tab.open(url, whole=True, clean=True)
+            self._graph.report_held(self._seen.held)
+        if arrival and not (state.addressable and not from_start and self._is_at(state)):
+            await self.restore(self._graph.states[arrival.source], from_start=from_start)
+            self.at = None
+            for action in [*arrival.fills, arrival.action]:
+                await self._do(action)
+        if not self._is_at(state):
+            raise StuckError("the page could not be restored")
+        if state.addressable and not self._seen.page.broken:
+            self._graph.comparer.learn(await load_page(self._store, state.observation), self._seen.page)
+        self.at = state
+
+    def _is_at(self, state: State) -> bool:
+        arrived = canonical(self._seen.url) == canonical(state.observation.url)
+        return arrived and self._seen.page.status < 400
+
+    async def set_off(self, trigger: Trigger) -> tuple[Transition, Seen]:
+        """Do what a trigger stands for, from its state. Returns the transition, less its ends, and what followed."""
+        state = self._graph.states[trigger.source]
+        await self.restore(state)
+        if trigger.way is not Way.SCROLL and not candidates(self._seen.page, trigger.target):
+            # The address alone did not bring the state back.
+            await self.restore(state, from_start=True)
+        self.at = None
+        transition = Transition()
+        *fills, last = await self._actions(trigger)
+        transition.fills.extend([await self._do(fill) for fill in fills])
+        await self._record(transition, last)
+        if trigger.way is Way.SELECT and canonical(self._seen.url) == canonical(state.observation.url):
+            form = self._form(trigger.target)
+            if form and form.submits and not self._seen.request:
+                transition.fills.append(transition.action)
+                await self._record(transition, Action(name="click", target=target_of(self._seen.page, form.submits[0])))
+        return transition, self._seen
+
+    async def _actions(self, trigger: Trigger) -> list[Action]:
+        page = self._seen.page
+        if trigger.way is Way.SCROLL:
+            # Only the last scroll can load more.
+            times = min(-(-page.below * 5 // (4 * max(page.view_height, 1))), _MOST_SCROLLS)
+            return [Action(name="scroll", value="down")] * max(times, 1)
+        if trigger.way in (Way.FILL, Way.SELECT):
+            field = self._control(trigger.target)
+            return [self._typing(field, await self._filler.value(page, field), enter=not is_select(field))]
+        form = self._form(trigger.target) if trigger.way is Way.SUBMIT else None
+        fills = [self._typing(field, value) for field, value in await self._filler.values(page, form)] if form else []
+        return [*fills, Action(name="hover" if trigger.way is Way.HOVER else "click", target=trigger.target)]
+
+    def _typing(self, field: Node, value: str, *, enter: bool = False) -> Action:
+        return Action(name="type", value=value, enter=enter, target=target_of(self._seen.page, field))
+
+    def _control(self, target: Target) -> Node:
+        found = candidates(self._seen.page, target)
+        if not found:
+            raise StuckError("the control is no longer on the page")
+        shown = [node for node in found if node.id]
+        return shown[0] if target.href and shown else found[min(target.ordinal, len(found) - 1)]
+
+    def _form(self, target: Target) -> Form | None:
+        found = candidates(self._seen.page, target)
+        return next(
+            (form_of(b) for b in outline(self._seen.page.nodes).walk() if found and b.node == self._control(target)),
+            None,
+        )
+
+    async def _aim(self, action: Action) -> Action:
+        """Bring the action's control into view, and give the action its id and selector."""
+        if action.name == "scroll":
+            return action
+        if not (node := self._control(action.target)).id:
+            await self._tab.reveal(node)
+            self._seen = await self._tab.observe(whole=True)
+            if not (node := self._control(action.target)).id:
+                raise StuckError("the control is covered")
+        aimed = await self._tab.bind(Action(name=action.name, element=node.id, value=action.value, enter=action.enter))
+        aimed.target.ordinal = action.target.ordinal
+        return aimed
+
+    async def _step(self, action: Action) -> None:
+        self._seen = await self._tab.step(action, whole=True)
+        self._graph.report_held(self._seen.held)
+        if self._seen.error and not self._seen.request and action.name != "scroll":
+            raise StuckError(self._seen.error)
+
+    async def _do(self, action: Action) -> Action:
+        await self._step(aimed := await self._aim(action))
+        return aimed
+
+    async def _record(self, transition: Transition, action: Action) -> None:
+        transition.action.CopyFrom(await self._aim(action))
+        before = self._seen
+        await self._step(transition.action)
+        transition.before.CopyFrom(await store_observation(self._store, before.page, before.screenshot))
+        transition.after.CopyFrom(await store_observation(self._store, self._seen.page, self._seen.screenshot))
+        transition.new_tab = self._seen.tabs > before.tabs

@@ -1,0 +1,88 @@
+"""Chooses what to type into a form."""
+
+import re
+from collections import Counter
+from typing import Protocol
+
+from siteweaver.pages.forms import Form, is_search_box, is_select
+from siteweaver.pages.layout import content, subject
+from siteweaver.pages.lists import main_list
+from siteweaver.pages.outline import outline
+from siteweaver.v1.page_pb2 import Node, Page
+
+_BY_TYPE = {
+    "email": "visitor@example.com",
+    "url": "https://example.com/",
+    "tel": "2025550123",
+    "number": "1",
+    "date": "2024-05-01",
+    "time": "09:30",
+    "datetime-local": "2024-05-01T09:30",
+    "month": "2024-05",
+    "week": "2024-W18",
+}
+_LONG_TEXT = "Thanks, this is just what I needed."
+_SHORT_TEXT = "Spring update"
+
+
+class Filler(Protocol):
+    """The judgement of what a person would enter."""
+
+    def notice(self, page: Page, template: str) -> None:
+        """Learn the site's words from a new state."""
+
+    async def value(self, page: Page, field: Node) -> str:
+        """What to enter in one field."""
+
+    async def values(self, page: Page, form: Form) -> list[tuple[Node, str]]:
+        """The fields to fill before a form is submitted, with their values."""
+
+
+class RulesFiller:
+    """Searches for things that the site really has, and fills other fields by their type."""
+
+    def __init__(self) -> None:
+        self._subjects: dict[str, list[str]] = {}
+        self._listed: Counter[str] = Counter()
+
+    def notice(self, page: Page, template: str) -> None:
+        root = outline(page.nodes)
+        self._subjects.setdefault(template, []).append(subject(page, root))
+        if (listed := main_list(root)) and len(listed.items) > 1:
+            for item in listed.items[:10]:
+                self._listed[item.name] = max(
+                    self._listed[item.name], min(len(listed.items), 10) + 10 * listed.has_details
+                )
+
+    async def value(self, page: Page, field: Node) -> str:
+        if is_select(field):
+            # The first option is often "any".
+            return next((one for one in field.options[1:] + field.options[:1] if one != field.value), field.value)
+        if field.options:
+            return field.options[0]
+        if is_search_box(field):
+            return self._search_words(page, field)
+        if re.search("e-?mail", field.name, re.IGNORECASE):
+            return _BY_TYPE["email"]
+        is_long = field.markup.get("tag") != "input"
+        return _BY_TYPE.get(field.markup.get("type", ""), _LONG_TEXT if is_long else _SHORT_TEXT)
+
+    async def values(self, page: Page, form: Form) -> list[tuple[Node, str]]:
+        empty = [field for field in form.fields if not field.value or (is_select(field) and "required" in field.states)]
+        needed = [field for field in empty if "required" in field.states]
+        chosen = needed or [field for field in empty if not is_select(field)][:1]
+        words = self._search_words(page, chosen[0]) if chosen and form.reads else ""
+        return [
+            (field, words if words and field.markup.get("type") == "text" else await self.value(page, field))
+            for field in chosen[:12]
+        ]
+
+    def _search_words(self, page: Page, field: Node) -> str:
+        """A search box in the content looks through the list beside it. One in the header looks through the site."""
+        root = outline(page.nodes)
+        listed = main_list(root)
+        if listed and listed.has_details and any(branch.node == field for branch in content(root)):
+            return listed.items[-1].name
+        opened = [name for names in self._subjects.values() for name in names if name in self._listed]
+        words = (word for branch in content(root) for word in re.findall(r"[^\W\d]{4,}", branch.node.name))
+        return max(opened or self._listed or [next(words, "a")], key=lambda name: self._listed[name])

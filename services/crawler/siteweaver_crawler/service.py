@@ -1,0 +1,27 @@
+"""The crawler's RPCs."""
+
+from siteweaver.browser import open_browsers
+from siteweaver.runtime import Context
+from siteweaver.v1.crawler_pb2 import CrawlRequest, CrawlResponse, ProbeRequest, ProbeResponse
+from siteweaver_crawler.crawl import Crawl
+from siteweaver_crawler.filling import RulesFiller
+from siteweaver_crawler.probe import probe
+
+
+class Crawler:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    async def Crawl(self, request: CrawlRequest, _context: object = None) -> CrawlResponse:
+        async def progress(states: int, title: str) -> None:
+            await self._context.progress(request.run, "map", states, request.max_states, title)
+
+        store = self._context.store(request.run)
+        session = await (await self._context.shared(open_browsers)).session(request.site)
+        site_map = await Crawl(session, store, RulesFiller(), request.max_states, progress).run()
+        return CrawlResponse(map=await store.put_message(site_map))
+
+    async def Probe(self, request: ProbeRequest, _context: object = None) -> ProbeResponse:
+        browsers = await self._context.shared(open_browsers)
+        site = request.site if request.HasField("site") else None
+        return ProbeResponse(findings=[finding async for finding in probe(browsers, site)])

@@ -1,0 +1,1 @@
+"""Drives a browser through tasks, and replays trajectories."""

@@ -1,0 +1,1 @@
+"""Turns a map into prior samples and tasks."""

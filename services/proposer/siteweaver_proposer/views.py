@@ -1,0 +1,110 @@
+"""The map's states with their pages read: lists, facts, and the links that a state adds."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from siteweaver.pages import facts
+from siteweaver.pages.addresses import Address, canonical
+from siteweaver.pages.layout import subject
+from siteweaver.pages.lists import ItemList, item_lists, main_list
+from siteweaver.pages.outline import Branch, outline
+from siteweaver.v1.map_pb2 import SiteMap, State, Transition
+from siteweaver.v1.page_pb2 import Node, Page
+
+_SCROLL_SHARE = 0.8
+
+
+@dataclass(eq=False)
+class View:
+    """A state, and what can be read off its page."""
+
+    state: State
+    page: Page
+    under: "View | None" = None
+    """For a menu, dialog or tab, the state in which it was opened."""
+    exits: list[Transition] = field(default_factory=list)
+
+    @property
+    def url(self) -> str:
+        return self.page.url
+
+    @property
+    def template(self) -> str:
+        return self.state.template
+
+    @cached_property
+    def root(self) -> Branch:
+        return outline(self.page.nodes)
+
+    @cached_property
+    def subject(self) -> str:
+        return subject(self.page, self.root)
+
+    @cached_property
+    def own(self) -> list[Branch]:
+        """Its branches, less those of the state under it."""
+        old = {(node.slot, node.name) for node in self.under.page.nodes} if self.under else set()
+        return [branch for branch in self.root.walk() if (branch.node.slot, branch.node.name) not in old]
+
+    @cached_property
+    def lists(self) -> list[ItemList]:
+        own = {id(branch.node) for branch in self.own}
+        return [one for one in item_lists(self.root) if id(one.items[0].link) in own]
+
+    @cached_property
+    def listing(self) -> ItemList | None:
+        """Its main list, if that has several entries."""
+        found = main_list(self.root)
+        return found if found and len(found.items) > 1 else None
+
+    @cached_property
+    def facts(self) -> list[facts.Fact]:
+        own = {id(branch.node) for branch in self.own}
+        return [fact for fact in facts.facts(self.page) if id(fact.node) in own]
+
+    def scrolls_to(self, node: Node) -> int:
+        """How many times an agent that has just arrived must scroll to see a node."""
+        height = self.page.view_height or 720
+        bottom = node.box.y + min(node.box.height, 24) + (0 if self.under else self.page.above)
+        return max(0, math.ceil((bottom - height) / (_SCROLL_SHARE * height)))
+
+
+class Views:
+    """All of a map's views, and the ways to look one up."""
+
+    def __init__(self, site_map: SiteMap, pages: list[Page]) -> None:
+        self.by_id = {state.id: View(state, page) for state, page in zip(site_map.states, pages, strict=True)}
+        self.start = self.by_id[site_map.states[0].id]
+        self.transitions = list(site_map.transitions)
+        self.of_template: dict[str, list[View]] = defaultdict(list)
+        self._at: dict[Address, View] = {}
+        for view in self.by_id.values():
+            self.of_template[view.template].append(view)
+            if view.state.addressable:
+                self._at.setdefault(canonical(view.url), view)
+        for transition in self.transitions:
+            source, target = self.by_id[transition.source], self.by_id[transition.target]
+            source.exits.append(transition)
+            if not target.state.addressable and target is not source:
+                target.under = target.under or source
+            elif (href := transition.action.target.href) and target is not source:
+                # A link may be redirected.
+                self._at.setdefault(canonical(href), target)
+
+    def at(self, href: str) -> View | None:
+        """The view that a link leads to, if it was mapped."""
+        return self._at.get(canonical(href)) if href else None
+
+    def behind(self, view: View, control: Node) -> View | None:
+        """The view that a control of a view leads to, by its address or by a recorded transition."""
+        for transition in view.exits:
+            target = transition.action.target
+            if (target.slot, target.name, target.href) == (control.slot, control.name, control.href):
+                is_plain = (
+                    transition.action.name == "click" and not transition.fills and transition.target != view.state.id
+                )
+                if is_plain:
+                    return self.by_id[transition.target]
+        return self.at(control.href)

@@ -1,0 +1,31 @@
+"""The verifier's RPCs."""
+
+from siteweaver.runtime import Context
+from siteweaver.v1.data_pb2 import Task, Trajectory
+from siteweaver.v1.executor_pb2 import ReplayRequest
+from siteweaver.v1.executor_pb2_grpc import ExecutorServiceStub
+from siteweaver.v1.verifier_pb2 import RecheckRequest, RecheckResponse, VerifyRequest, VerifyResponse
+from siteweaver_verifier.verify import Replay, recheck, verify
+
+
+class Verifier:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    async def Verify(self, request: VerifyRequest, _context: object = None) -> VerifyResponse:
+        store = self._context.store(request.run)
+        return await verify(request.task, request.trajectory, request.site.url, store, self._replay(request))
+
+    async def Recheck(self, request: RecheckRequest, _context: object = None) -> RecheckResponse:
+        store = self._context.store(request.run)
+        return RecheckResponse(failure=await recheck(request.pair, store, self._replay(request)))
+
+    def _replay(self, request: VerifyRequest | RecheckRequest) -> Replay:
+        """Only the executor drives a browser."""
+        executor = ExecutorServiceStub(self._context.channel("executor"))
+
+        async def replay(task: Task, trajectory: Trajectory) -> Trajectory:
+            asked = ReplayRequest(run=request.run, site=request.site, task=task, trajectory=trajectory)
+            return (await executor.Replay(asked)).trajectory
+
+        return replay

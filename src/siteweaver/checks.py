@@ -1,0 +1,91 @@
+"""Decides without a model whether an episode did a task."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+
+from siteweaver.pages.addresses import canonical, settings
+from siteweaver.v1.data_pb2 import Check, RequestCheck
+from siteweaver.v1.page_pb2 import HeldRequest
+
+_NUMBER = r"(?<![\w.,])-?\d+(?:[.,]\d+)*(?![\w]|[.,]\d)"
+_FILLER = frozenset(
+    "the a an it its is are was were has have had there of in on at for by and answer costs cost price that this".split()  # noqa: SIM905
+)
+_CURRENCIES = {"eur": "€", "euro": "€", "euros": "€", "usd": "$", "dollars": "$", "gbp": "£", "pounds": "£"}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How an episode ended."""
+
+    url: str = ""
+    text: str = ""
+    """The final page's title and text."""
+    answer: str = ""
+    request: HeldRequest | None = None
+
+
+def failure(check: Check, outcome: Outcome, task: str = "") -> str:
+    """Why the outcome fails the check. Empty when it passes. An answer may repeat words of the `task`."""
+    if check.answer and not same_answer(check.answer, outcome.answer, task):
+        return f"the answer is “{outcome.answer[:80]}”, not “{check.answer}”"
+    if check.url and not same_address(check.url, outcome.url):
+        return f"it ends at {outcome.url}, not at {check.url}"
+    if missing := [text for text in check.content if not contains(outcome.text, text)]:
+        return f"the last page does not show “{missing[0]}”"
+    if check.HasField("request") and not (outcome.request and _same_request(check.request, outcome.request)):
+        return f"it does not end on the request {check.request.method} {check.request.url} with the right values"
+    return ""
+
+
+def fold(text: str) -> str:
+    """Text as it is compared: one case, one kind of space."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def contains(text: str, part: str) -> bool:
+    """Whether a text has a part, whatever their case and spacing."""
+    return fold(part) in fold(text)
+
+
+def same_address(wanted: str, reached: str) -> bool:
+    """Equal but for the host, the order of parameters, and parameters that change nothing."""
+
+    def folded(url: str) -> set[tuple[str, str]]:
+        return {(key, fold(value)) for key, value in settings(url)}
+
+    return canonical(wanted).path == canonical(reached).path and folded(wanted) == folded(reached)
+
+
+def _number(text: str) -> Decimal | str:
+    if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
+        text = text.replace(",", "")
+    elif re.fullmatch(r"-?[1-9]\d{0,2}((\.\d{3})+,\d+|(\.\d{3}){2,})|-?\d+,\d+", text):
+        text = text.replace(".", "").replace(",", ".")
+    return Decimal(text) if re.fullmatch(r"-?\d+(\.\d+)?", text) else text
+
+
+def _tokens(text: str) -> list[Decimal | str]:
+    found = re.findall(rf"({_NUMBER})|(\w+(?:[.,]\d+)*|[^\w\s.,;:!?'\"“”‘’()\[\]-])", fold(text))
+    return [_number(number) if number else _CURRENCIES.get(word, word) for number, word in found]
+
+
+def same_answer(wanted: str, given: str, task: str = "") -> bool:
+    """Whether an answer states the wanted fact and no rival to it. A quantity may leave out its unit."""
+    expected, said = _tokens(wanted), _tokens(given)
+    spare = _FILLER | set(_tokens(task))
+    numbers = [token for token in expected if isinstance(token, Decimal)]
+    is_quantity = (
+        len(numbers) == 1 and len(expected) == 2 and not (isinstance(expected[0], str) and expected[0].isalpha())
+    )
+    required = numbers if is_quantity else expected
+    remaining = iter(said)
+    in_order = all(token in remaining for token in required)
+    return bool(required) and in_order and all(token in expected or token in spare for token in said)
+
+
+def _same_request(wanted: RequestCheck, request: HeldRequest) -> bool:
+    values = all(fold(request.values.get(name, "")) == fold(value) for name, value in wanted.values.items())
+    return wanted.method == request.method and same_address(wanted.url, request.url) and values

@@ -1,0 +1,223 @@
+"""Reads facts off a surveyed page by its structure alone: tables, label and value pairs, prices and counts.
+
+A fact is listed only when the page gives it once, so a question about it has one answer.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from siteweaver.pages.layout import content, lines, plain_label, shown_name
+from siteweaver.pages.lists import Item, item_lists, main_list
+from siteweaver.pages.outline import CELLS, Branch, outline
+from siteweaver.v1.data_pb2 import Reading
+from siteweaver.v1.page_pb2 import Node, Page
+
+# Facts that no label on the page names. No label that a page gives begins with `#`.
+PRICE = "#price"
+TOTAL = "#total"
+FIRST = "#first"
+CHEAPEST = "#cheapest"
+DEAREST = "#dearest"
+COUNT_OF = "#count "
+DONE_BY = "#by "
+
+_AMOUNT = r"\d(?:[\d.,\u00a0 ]*\d)?"
+MONEY = re.compile(rf"(?:[$€£¥₹]|USD|EUR|GBP|CHF) ?{_AMOUNT}|{_AMOUNT} ?(?:[€£¥₹]|USD|EUR|GBP|CHF|kr|zł)(?!\w)")
+_FLEETING = re.compile(
+    r"\bago\b|\b(just now|now|today|yesterday|tomorrow|last (week|month|year))\b|^in \d+ |\d ?ms\b|^\d\d?:\d\d:\d\d$"
+    r"|\[masked\]|REDACTED|••|…$|\.\.\.$",
+    re.IGNORECASE,
+)
+_EMPTY = re.compile(r"\W*|none|n/a|null|unknown", re.IGNORECASE)
+_LONGEST_VALUE = 70
+_LONGEST_LABEL_WORDS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """A value, what it is a value of, and the node that shows it."""
+
+    label: str
+    value: str
+    node: Node
+    row: str = ""
+    """The item or table row that it is about. Empty for the page's own subject."""
+
+    @property
+    def reading(self) -> Reading:
+        """How to find this fact again."""
+        return Reading(label=self.label, row=self.row)
+
+
+def facts(page: Page) -> list[Fact]:
+    """Every fact that the page states exactly once and that will still hold in a minute."""
+    root = outline(page.nodes)
+    body = list(content(root))
+    items = [item for one in item_lists(root) if not one.in_furniture and len(one.items) > 1 for item in one.items]
+    main = main_list(root)
+    items += main.items if main and len(main.items) == 1 and main.items[0].entry.role != "row" else []
+    entries = {item.entry for item in items if item.has_details}
+    loose = [b for b in body if b.role in ("text", "link") and not b.within("table", "heading", "term", "definition")]
+    loose = [b for b in loose if b not in entries and not entries.intersection(b.ancestors())]
+    found = [
+        *(fact for branch in body if branch.role in ("table", "grid") for fact in _table_facts(branch)),
+        *(fact for branch in body if not entries.intersection(branch.ancestors()) for fact in _definition(branch)),
+        *(fact for line in lines(loose) for fact in _line_facts(line)),
+        *(fact for item in items if item.entry.role != "row" for fact in _card_facts(item)),
+        *_own_price(body, loose),
+        *(_list_facts(main.items, loose + _pager_text(root), page) if main else ()),
+    ]
+    times = Counter((fact.row.casefold(), fact.label.casefold()) for fact in found)
+    return [fact for fact in found if times[fact.row.casefold(), fact.label.casefold()] == 1 and _is_sound(fact)]
+
+
+def read(page: Page, reading: Reading) -> Fact | None:
+    """The fact that a question asks for, if the page states it."""
+    return next((fact for fact in facts(page) if (fact.label, fact.row) == (reading.label, reading.row)), None)
+
+
+def _is_sound(fact: Fact) -> bool:
+    label_reads = re.search(r"[^\W\d]{2}", fact.label) and len(fact.label.split()) <= _LONGEST_LABEL_WORDS
+    value_holds = (
+        not _EMPTY.fullmatch(fact.value) and not _FLEETING.search(f"{fact.value}") and not _FLEETING.search(fact.row)
+    )
+    return (
+        bool(label_reads)
+        and value_holds
+        and max(len(fact.value), len(fact.row)) <= _LONGEST_VALUE
+        and fact.value != fact.row
+    )
+
+
+def _worded(branch: Branch) -> list[Node]:
+    """The text and links of a cell. Buttons, icons and fields are not its content."""
+    nodes = (leaf.node for leaf in branch.leaves())
+    return [
+        n for n in nodes if n.name and (n.role in ("text", "heading") or (n.role == "link" and "label" not in n.markup))
+    ]
+
+
+def _label(branch: Branch) -> str:
+    nodes = _worded(branch)
+    return plain_label(nodes[0].name).lstrip("#") if nodes else ""
+
+
+def _valued(label: str, branch: Branch, row: str = "") -> Iterator[Fact]:
+    """A value in several pieces cannot be quoted as the page writes it, but it still makes its label ambiguous."""
+    nodes = _worded(branch)
+    if nodes:
+        # A link may explain itself to screen readers: "Current status: live".
+        value = nodes[0].name.rpartition(": ")[2] if nodes[0].role == "link" else nodes[0].name
+        yield Fact(label, value if len(nodes) == 1 else "", nodes[0], row)
+
+
+def _table_facts(table: Branch) -> Iterator[Fact]:
+    rows = [one for one in table.walk() if one.role == "row" and one.within("table", "grid") is table]
+    headers: list[str] = []
+    for row in rows:
+        cells = [cell for cell in row.children if cell.role in CELLS]
+        if cells and all(cell.role == "columnheader" or not cell.children for cell in cells):
+            headers = [_label(cell) for cell in cells] if len(cells) > 1 else []
+        elif any("span" in cell.node.markup for cell in cells):
+            continue
+        elif not headers and len(cells) == 2:
+            yield from _valued(_label(cells[0]), cells[1])
+        elif len(cells) == len(headers) and (named := next((cell for cell in cells if _worded(cell)), None)):
+            name = shown_name(_worded(named)[0])
+            for header, cell in zip(headers, cells, strict=True):
+                if cell is not named:
+                    yield from _valued(header, cell, name)
+
+
+def _definition(branch: Branch) -> Iterator[Fact]:
+    roles = [child.role for child in branch.children]
+    for i, child in enumerate(branch.children):
+        if roles[i : i + 2] == ["term", "definition"] and roles[i + 2 : i + 3] != ["definition"]:
+            yield from _valued(_label(child), branch.children[i + 1])
+
+
+def _line_facts(line: list[Node]) -> Iterator[Fact]:
+    first = line[0]
+    if len(line) == 2 and first.role == "text" and first.name.endswith(":") and len(first.name.split()) <= 3:
+        yield Fact(plain_label(first.name).lstrip("#"), line[1].name, line[1])
+    elif (
+        len(line) == 1
+        and first.role == "text"
+        and (pair := re.fullmatch(r"(\w+(?: \w+){0,2}): ([^:.]+(?:\.\d+)?)", first.name))
+    ):
+        yield Fact(pair[1], pair[2], first)
+    elif len(line) == 1 and first.role == "link" and (count := re.fullmatch(r"(\d[\d,]*) ([A-Za-z]{3,}s)", first.name)):
+        yield Fact(COUNT_OF + count[2].lower(), count[1], first)
+
+
+def _price(nodes: list[Node], row: str = "") -> Iterator[Fact]:
+    """Two amounts, such as an old and a new price, make the price ambiguous, and `facts` drops both."""
+    return (
+        Fact(PRICE, amount, node, row) for node in nodes if len(node.name) < 200 for amount in MONEY.findall(node.name)
+    )
+
+
+def _card_facts(item: Item) -> Iterator[Fact]:
+    leaves = [leaf for leaf in item.entry.leaves() if leaf.role in ("text", "link")]
+    yield from _price(
+        [n for leaf in leaves if MONEY.fullmatch((n := leaf.node).name) or "heading" in n.markup], item.name
+    )
+    text = ""
+    for leaf in leaves:
+        done = re.fullmatch(r"([A-Za-z]+ed)\b.{0,40}\bby", text.strip())
+        if done and leaf.role == "link":
+            yield Fact(DONE_BY + done[1].lower(), leaf.node.name, leaf.node, item.name)
+        text = f"{text} {leaf.node.name}" if leaf.role == "text" else ""
+
+
+def _own_price(body: list[Branch], loose: list[Branch]) -> Iterator[Fact]:
+    """A bare amount right under the main heading."""
+    heading = next((b for b in body if b.role == "heading" and b.node.markup.get("level") == "1"), None)
+    following = body[body.index(heading) + 1 :][:6] if heading else []
+    yield from _price([branch.node for branch in following if branch in loose and MONEY.fullmatch(branch.node.name)])
+
+
+def _pager_text(root: Branch) -> list[Branch]:
+    pagers = (b for b in root.walk() if b.role == "navigation" and re.search("pag", b.node.name, re.IGNORECASE))
+    return [leaf for pager in pagers for leaf in pager.leaves()]
+
+
+def amount(text: str) -> float:
+    """A price as a number, whichever of point and comma marks its cents."""
+    digits = re.sub(r"[^\d.,]", "", text)
+    cents = re.search(r"[.,](\d{1,2})$", digits)
+    return float(re.sub(r"\D", "", digits[: cents.start()] if cents else digits) + (f".{cents[1]}" if cents else ""))
+
+
+def _list_facts(items: list[Item], around: list[Branch], page: Page) -> Iterator[Fact]:
+    nouns = {
+        "results",
+        "matches",
+        "items",
+        "entries",
+        "products",
+        "records",
+        *re.findall(r"[a-z]+s\b", page.title.lower()),
+    }
+    for line in lines(leaf for leaf in around if leaf.role == "text"):
+        text = " ".join(node.name for node in line)
+        for number, noun in re.findall(r"(?<![\d.,$€£-])(\d[\d,]*) ([a-z]+)\b", text) if len(text) < 80 else ():
+            # "Showing 20 results" may count one page only, where "of 60" or "found 60" counts them all.
+            partial = re.search(rf"(?i)(showing|first|top|to|last|up to) {number}\b", text)
+            if noun in nouns and not partial and int(number.replace(",", "")) >= len(items):
+                yield Fact(TOTAL, number, next(node for node in line if number in node.name))
+    if len(items) < 3 or not all(item.has_details for item in items):
+        return
+    first = items[0]
+    if sum(node.slot == first.link.slot for node in page.nodes) == len(items):
+        yield Fact(FIRST, first.name, first.link)
+    prices = [
+        [amount(found) for leaf in item.entry.leaves() for found in MONEY.findall(leaf.node.name)] for item in items
+    ]
+    if all(len(found) == 1 for found in prices) and prices[0] != prices[1]:
+        if prices == sorted(prices):
+            yield Fact(CHEAPEST, first.name, first.link)
+        if prices == sorted(prices, reverse=True):
+            yield Fact(DEAREST, first.name, first.link)

@@ -1,0 +1,57 @@
+"""Tells a page's own content from the furniture around it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from siteweaver.pages.outline import Branch
+from siteweaver.v1.page_pb2 import Node, Page
+
+FURNITURE = ("banner", "navigation", "contentinfo", "complementary", "menu", "menubar", "tablist")
+
+
+def is_furniture(branch: Branch) -> bool:
+    """Whether it is in a header, menu, sidebar or footer."""
+    return branch.within(*FURNITURE) is not None
+
+
+def content(root: Branch) -> Iterator[Branch]:
+    """Every branch of the main content, in document order."""
+    stack = [next((branch for branch in root.walk() if branch.role == "main"), root)]
+    while stack:
+        if (branch := stack.pop()).role not in FURNITURE:
+            yield branch
+            stack.extend(reversed(branch.children))
+
+
+def lines(leaves: Iterable[Branch]) -> list[list[Node]]:
+    """Leaves, grouped as they flow together."""
+    return [list(nodes) for _, nodes in groupby((leaf.node for leaf in leaves), lambda node: node.line)]
+
+
+def shown_name(node: Node) -> str:
+    """What a person reads on a control, which its accessible name may replace."""
+    shown = node.markup.get("shown", "")
+    return node.markup.get("heading") or (shown if re.search(r"[^\W\d]{2}", shown) else node.name)
+
+
+def plain_label(name: str) -> str:
+    """A label without its counter and its trailing marks: `Issues 6` is `Issues`."""
+    bare = re.sub(r"^\d[\d,.]*k? (?=\D)|(?<=\D) \(?\d[\d,.]*k?\)?$|\s*\(\d[^)]*\)$", "", name)
+    return bare.strip(" :*…›»‹«→←▾▼").removesuffix("...") or name
+
+
+def heading_text(heading: Branch) -> str:
+    """A heading without the small controls that end it, such as an edit link."""
+    text = heading.node.name
+    for child in reversed(heading.children):
+        rest = re.sub(rf"[\s\[(]*{re.escape(child.node.name)}[\])]*$", "", text)
+        text = rest or text
+    return text
+
+
+def subject(page: Page, root: Branch) -> str:
+    """What the page is about: its main heading, or else the first part of its title."""
+    headings = [branch for branch in content(root) if branch.role == "heading"]
+    main = next((branch for branch in headings if branch.node.markup.get("level") == "1"), None)
+    return heading_text(main) if main else re.split(r" [-|·–—] ", page.title)[0]
