@@ -1,6 +1,7 @@
 """A loopback web server whose pages a test writes."""
 
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
@@ -28,7 +29,8 @@ class Asked:
 
 @dataclass
 class Reply:
-    body: str | bytes = ""
+    body: str | bytes | Iterator[bytes] = ""
+    """An iterator is sent piece by piece, as it yields."""
     status: int = 200
     headers: dict = field(default_factory=dict)
 
@@ -81,11 +83,14 @@ class PageServer:
                 reply = reply if isinstance(reply, Reply) else Reply(f"<!doctype html>{reply}")
                 data = reply.body.encode() if isinstance(reply.body, str) else reply.body
                 self.send_response(reply.status)
-                headers = {"Content-Type": "text/html; charset=utf-8", "Content-Length": len(data), **reply.headers}
+                length = {"Content-Length": len(data)} if isinstance(data, bytes) else {}
+                headers = {"Content-Type": "text/html; charset=utf-8", **length, **reply.headers}
                 for name, value in headers.items():
                     self.send_header(name, value)
                 self.end_headers()
-                self.wfile.write(data)
+                for piece in [data] if length else data:
+                    self.wfile.write(piece)
+                    self.wfile.flush()
 
             do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = answer
 

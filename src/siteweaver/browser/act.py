@@ -1,17 +1,19 @@
 """Acts on an observed node with real mouse and keyboard input."""
 
 import re
+from contextlib import suppress
 
-from playwright.async_api import Error, Page
+from playwright.async_api import Error
 
-from siteweaver.browser import script
-from siteweaver.browser.observe import Capture, Place
+from siteweaver.browser.observe import Capture, Document, Place
+from siteweaver.browser.window import Window
 
+_CLICK_TRIES = 3
 _KEY_NAMES = {
-    "ctrl": "Control", "cmd": "ControlOrMeta", "command": "ControlOrMeta", "option": "Alt", "esc": "Escape",
-    "return": "Enter", "del": "Delete", "up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
+    "ctrl": "Control", "cmd": "ControlOrMeta", "command": "ControlOrMeta", "option": "Alt",
+    "esc": "Escape", "return": "Enter", "del": "Delete", "pageup": "PageUp", "pagedown": "PageDown",
+    "up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
     "arrowup": "ArrowUp", "arrowdown": "ArrowDown", "arrowleft": "ArrowLeft", "arrowright": "ArrowRight",
-    "pageup": "PageUp", "pagedown": "PageDown",
 }  # fmt: skip
 
 
@@ -19,69 +21,79 @@ class ActionError(Exception):
     """An action could not be done. The message is for the agent."""
 
 
-async def _point(place: Place, *, hover: bool = False) -> tuple[float, float]:
+class TakesNoTextError(ActionError):
+    """The element is a list to choose from, which opens at a click."""
+
+
+async def _point(place: Place, purpose: str) -> tuple[float, float]:
     try:
-        found = await script.call(
-            place.document.frame, "locate", {"row": place.row, "role": place.role, "hover": hover}
-        )
+        found = await place.call("locate", purpose=purpose)
     except Error:
         found = {"problem": "is no longer on the page"}
     if "problem" in found:
         raise ActionError(f"The element {found['problem']}.")
-    x, y = found["point"]
-    holder = place.document.holder
-    while holder:
+    point = found["point"]
+    for holder in place.document.holders():
         # The frame may have moved, or been covered, since it was observed.
-        outer = await script.call(holder.document.frame, "throughFrame", {"row": holder.row, "point": [x, y]})
-        if not outer:
+        if not (point := await holder.call("throughFrame", point=point, purpose=purpose)):
             raise ActionError("The element is covered or out of view.")
-        (x, y), holder = outer, holder.document.holder
-    return x, y
+    place.document.window.pointed_at = True
+    return point[0], point[1]
 
 
-async def hover(page: Page, place: Place) -> None:
+async def hover(place: Place) -> None:
     """Move the pointer onto a node."""
-    await page.mouse.move(*await _point(place, hover=True))
+    await place.document.window.page.mouse.move(*await _point(place, "hover"))
 
 
-async def click(page: Page, place: Place) -> None:
-    """Click a node, and nothing else."""
-    point = await _point(place)
-    for _ in range(3):
-        await page.mouse.move(*point)
-        # Hovering can move a node or cover it, so look again before pressing.
-        point, previous = await _point(place), point
-        if abs(point[0] - previous[0]) + abs(point[1] - previous[1]) < 2:
-            break
-    else:
-        await page.mouse.move(*point)
-    await page.mouse.down()
-    await page.mouse.up()
+async def click(place: Place) -> None:
+    """Click a node, and nothing else. The page's script stops a click that is about to land elsewhere."""
+    documents = [place.document, *(holder.document for holder in place.document.holders())]
+    for _ in range(_CLICK_TRIES):
+        await place.document.window.page.mouse.click(*await _point(place, "click"))
+        if not any([await _missed(document) for document in documents]):
+            return
+    raise ActionError("The element keeps moving away from the pointer.")
 
 
-async def type_text(page: Page, place: Place, text: str) -> None:
+async def _missed(document: Document) -> bool:
+    # A document that has been replaced took the click.
+    with suppress(Error):
+        return bool(await document.call("missed"))
+    return False
+
+
+async def type_text(place: Place, text: str) -> None:
     """Replace what a field holds, or pick the option of a `<select>` with that label."""
-    await _point(place)
-    ready = await script.call(place.document.frame, "prepareTyping", {"row": place.row, "text": text})
+    await _point(place, "type")
+    ready = await place.call("prepareTyping", text=text)
     if "problem" in ready:
-        raise ActionError(f"The element {ready['problem']}.")
-    if ready["done"]:
+        raise (TakesNoTextError if ready.get("opens") else ActionError)(f"The element {ready['problem']}.")
+    if ready["how"] == "done":
         return
+    if ready["how"] == "line":
+        # A line break typed into a one-line field would submit its form.
+        text = re.sub(r"[\r\n]+", " ", text.strip("\r\n"))
+    window = place.document.window
     # The last character is a real key, for the widgets that listen to keys and not to input.
-    by_key = text[-1:] if text[-1:].isascii() and text[-1:].isprintable() else ""
+    by_key = text[-1:] if text[-1:].isprintable() else ""
     if rest := text.removesuffix(by_key):
-        await page.keyboard.insert_text(rest)
-    if by_key or not text:
-        await page.keyboard.press(by_key or "Delete")
+        await window.page.keyboard.insert_text(rest)
+    if not by_key.isascii():
+        await window.cdp.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": by_key, "text": by_key})
+        await window.cdp.send("Input.dispatchKeyEvent", {"type": "keyUp", "key": by_key})
+    elif by_key or not text:
+        await window.page.keyboard.press(by_key or "Delete")
 
 
-async def press(page: Page, keys: str) -> None:
+async def press(window: Window, keys: str) -> None:
     """Press a key or a chord such as `Ctrl+A`."""
     parts = [part.strip() or part for part in re.split(r"(?<=.)\+(?=.)", keys)]
     chord = "+".join(
         _KEY_NAMES.get(part.lower(), part.capitalize() if part.islower() and part[1:] else part) for part in parts
     )
-    await script.call(page.main_frame, "beginAction")
+    page = window.page
+    await window.call(page.main_frame, "beginAction")
     try:
         await page.keyboard.press(chord)
     except Error as error:
@@ -94,10 +106,18 @@ async def press(page: Page, keys: str) -> None:
 
 
 async def scroll(capture: Capture, direction: str) -> None:
-    """Scroll the page or, at its end, a frame that is in view."""
+    """Scroll the container that the page's script chooses, which may be in a frame."""
     if direction not in ("up", "down"):
         raise ActionError("Scroll `up` or `down`.")
-    for document in capture.documents:
-        if not document.frame.is_detached() and await script.call(document.frame, "scrollOnce", direction == "down"):
-            return
-    raise ActionError(f"The page does not scroll further {direction}.")
+    if not capture.documents or not await _scrolled(capture.documents[0], down=direction == "down"):
+        raise ActionError(f"The page does not scroll further {direction}.")
+
+
+async def _scrolled(document: Document, *, down: bool) -> bool:
+    spent: list[int] = []
+    while (outcome := await document.call("scrollOnce", {"down": down, "spent": spent}))["row"] is not None:
+        inner = document.children.get(outcome["row"])
+        if inner and document.window.can_ask(inner.frame) and await _scrolled(inner, down=down):
+            return True
+        spent.append(outcome["row"])
+    return bool(outcome["moved"])

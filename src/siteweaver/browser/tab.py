@@ -10,8 +10,8 @@ from urllib.parse import urljoin
 from playwright.async_api import Error
 
 from siteweaver import actions
-from siteweaver.browser import act, observe, script, selectors
-from siteweaver.browser.act import ActionError
+from siteweaver.browser import act, observe, selectors
+from siteweaver.browser.act import ActionError, TakesNoTextError
 from siteweaver.browser.observe import Capture, Place
 from siteweaver.browser.windows import Windows
 from siteweaver.errors import BadInputError, SiteError
@@ -124,25 +124,18 @@ class Tab:
         permit.acting, permit.suspicion = False, None
 
     async def _perform(self, action: Action) -> None:
-        windows, page = self._windows, self._windows.current.page
+        windows = self._windows
         self._last_control = None
         match action.name:
             case "click":
-                node, place = self._find(action.element)
-                self._arm(node)
-                await act.click(page, place)
+                await self._click(*self._find(action.element))
             case "hover":
-                await act.hover(page, self._find(action.element)[1])
+                await act.hover(self._find(action.element)[1])
             case "type":
-                node, place = self._find(action.element)
-                windows.permit.acting = chooses = node.markup.get("tag") == "select"
-                await act.type_text(page, place, action.value)
-                if action.enter and not chooses:
-                    self._arm(node)
-                    await page.keyboard.press("Enter")
+                await self._type(*self._find(action.element), action.value, enter=action.enter)
             case "press":
                 self._arm(await self._focused() or Node())
-                await act.press(page, action.value)
+                await act.press(windows.current, action.value)
             case "scroll":
                 await act.scroll(self._capture, action.value.strip().lower())
             case "goto":
@@ -158,18 +151,47 @@ class Tab:
             case _:
                 raise ActionError(f"{action.name} is not an action.")
 
+    async def _click(self, node: Node, place: Place) -> None:
+        self._arm(node)
+        await act.click(place)
+
+    async def _type(self, node: Node, place: Place, text: str, *, enter: bool) -> None:
+        self._windows.permit.acting = chooses = node.markup.get("tag") == "select"
+        try:
+            await act.type_text(place, text)
+        except TakesNoTextError:
+            if "expanded" not in node.states:
+                await self._click(node, place)
+            if not await self._choose(text):
+                raise ActionError("The element has no such option.") from None
+            return
+        if enter and not chooses:
+            # What the page fetches to suggest, or on choosing, is this control's doing too.
+            self._arm(node)
+            if node.role != "combobox" or node.options or not await self._choose(text):
+                await place.document.window.page.keyboard.press("Enter")
+
+    async def _choose(self, label: str) -> bool:
+        """Click the option with this label, in the list that a combobox has just opened."""
+        await self._windows.current.settle()
+        await self._capture_page(whole=True, screenshot=False)
+        for node, place in zip(self._capture.page.nodes, self._capture.places, strict=True):
+            if node.role == "option" and node.name.casefold() == label.strip().casefold():
+                if not node.in_view:
+                    await place.document.call("reveal", place.row)
+                await self._click(node, place)
+                return True
+        return False
+
     def _find(self, element: int) -> tuple[Node, Place]:
         for node, place in zip(self._capture.page.nodes, self._capture.places, strict=True):
-            if element and node.id == element:
+            if element and node.id == element and place.document.window is self._windows.current:
                 return node, place
         raise ActionError(f"There is no element [{element}] in the latest observation.")
 
     async def _focused(self) -> Node | None:
-        rows = {
-            one: await script.call(one.frame, "focusedRow")
-            for one in self._capture.documents
-            if not one.frame.is_detached()
-        }
+        documents = [one for one in self._capture.documents if not one.frame.is_detached()]
+        rows = {document: await document.call("focusedRow") for document in documents}
         pairs = zip(self._capture.page.nodes, self._capture.places, strict=True)
         return next((node for node, place in pairs if node.control and rows.get(place.document) == place.row), None)
 
@@ -232,7 +254,7 @@ class Tab:
                 if documents == window.documents:
                     break
             with suppress(Error):
-                await window.settle([])
+                await window.settle()
         else:
             window.note("The page could not be read.")
             capture, image = Capture(Page(url=session.secrets.redact(window.page.url), status=0)), images.empty()
@@ -258,7 +280,7 @@ class Tab:
     async def reveal(self, node: Node) -> None:
         """Scroll straight to a node of the latest survey. For mapping only: an agent has just `scroll`."""
         place = next(p for n, p in zip(self._capture.page.nodes, self._capture.places, strict=True) if n == node)
-        await self._attempt(lambda: script.call(place.document.frame, "reveal", place.row))
+        await self._attempt(lambda: place.document.call("reveal", place.row))
 
 
 def _outcome(seen: Seen) -> list[str]:

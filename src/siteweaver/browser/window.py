@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Self, TypeVar
 
@@ -10,6 +11,7 @@ from playwright.async_api import CDPSession, Dialog, Error, Frame, Page, Request
 from siteweaver.browser import script
 from siteweaver.browser.guard import Permit
 from siteweaver.browser.policy import Mode
+from siteweaver.pages.addresses import canonical
 
 LOAD_LIMIT_S = 30.0
 """For a document to arrive."""
@@ -17,9 +19,13 @@ _ASSET_LIMIT_S = 5.0
 """For its images and frames, and for scripts that it adds later."""
 _SCRIPT_LIMIT_S = 16.0
 """For the timers and requests that an action started."""
-_PULSE_S = 5.0
+_FRAME_LIMIT_S = 8.0
+"""For the same in a frame."""
+_PULSE_S = 3.0
 """A page that does not answer for this long is hung."""
+_MOST_FRAMES = 12
 _MOST_LESSONS = 2000
+_PAGES_THAT_PROVE = 3
 _MOST_NOTES = 10
 
 T = TypeVar("T")
@@ -29,18 +35,21 @@ class Lessons:
     """Which of the work that a site's pages start by themselves has never changed a page."""
 
     def __init__(self) -> None:
-        self._mattered: dict[str, bool] = {}
+        self._idle_on: dict[str, set[str] | None] = {}
+        """The pages on which each piece of work changed nothing. None once it has mattered on any."""
 
-    def learn(self, outcomes: dict[str, bool]) -> None:
+    def learn(self, page: str, outcomes: dict[str, bool]) -> None:
         """Work that has mattered once is always waited for."""
         for key, mattered in outcomes.items():
-            self._mattered[key] = self._mattered.pop(key, False) or mattered
-        for key in list(self._mattered)[:-_MOST_LESSONS]:
-            del self._mattered[key]
+            pages = self._idle_on.pop(key, set())
+            self._idle_on[key] = None if mattered or pages is None else set([page, *pages][:_PAGES_THAT_PROVE])
+        for key in list(self._idle_on)[:-_MOST_LESSONS]:
+            del self._idle_on[key]
 
-    def idle(self) -> str:
-        """The work that need not be waited for."""
-        return " ".join(key for key, mattered in self._mattered.items() if not mattered)
+    def idle(self, page: str) -> str:
+        """The work that need not be waited for. A shared script may have nothing to do on one page only."""
+        known = self._idle_on.items()
+        return " ".join(key for key, pages in known if pages and (page in pages or len(pages) >= _PAGES_THAT_PROVE))
 
 
 class Window:
@@ -55,9 +64,13 @@ class Window:
         self.failed_url = ""
         self.documents = 0
         self.popups_asked = 0
+        self.pointed_at = False
+        """The pointer is somewhere on the page."""
+        self._silent: set[Frame] = set()
         self._permit = permit
         self._lessons = lessons
         self._notes = notes
+        self._opened = -1
         self._main = ""
         self._loading: dict[str | Request, float] = {}
         self._awaits_document = False
@@ -69,9 +82,10 @@ class Window:
         """Start watching a page. What happens in it is added to `notes`."""
         window = cls(page, await page.context.new_cdp_session(page), permit, lessons, notes)
         window._listen()
-        info, _ = await asyncio.gather(window.cdp.send("Target.getTargetInfo"), window.cdp.send("Page.enable"))
-        window._main = info["targetInfo"]["targetId"]
-        permit.context_id = info["targetInfo"]["browserContextId"]
+        answers = await asyncio.gather(window.cdp.send("Target.getTargetInfo"), window.cdp.send("Page.enable"))
+        target = answers[0]["targetInfo"]
+        window._main = target["targetId"]
+        permit.context_id = target["browserContextId"]
         permit.frames.add(window._main)
         return window
 
@@ -126,6 +140,7 @@ class Window:
     def _on_navigated(self, event: dict[str, Any]) -> None:
         if event["frame"]["id"] == self._main:
             self.documents += 1
+            self._silent.clear()
             self._awaits_document = False
             self.failed_url = event["frame"].get("unreachableUrl", "")
             self._permit.acting, self._permit.suspicion, self._permit.broken = False, None, False
@@ -169,16 +184,39 @@ class Window:
         """Whether the page has closed or crashed."""
         return self.crashed or self.page.is_closed()
 
-    async def settle(self, frames: list[Frame]) -> None:
-        """Wait until the page, and these frames of it, have done what the last action set off."""
+    def can_ask(self, frame: Frame) -> bool:
+        """Whether a frame has a script that answers. Asking one that has not begun to load would wait for it."""
+        loaded = bool(frame.url) and not frame.url.startswith("chrome-error:")
+        return loaded and not frame.is_detached() and frame not in self._silent
+
+    async def call(self, frame: Frame, command: str, argument: object = None, *, takes_s: float = 0) -> Any:
+        """Run one of the page script's commands. A frame that hangs in a process of its own is not asked again."""
+        if frame is self.page.main_frame:
+            return await script.call_directly(self.cdp, command, argument)
+        try:
+            return await asyncio.wait_for(script.call(frame, command, argument), takes_s + _PULSE_S)
+        except TimeoutError:
+            self._silent.add(frame)
+            self.note("A frame on the page does not answer.")
+            raise Error("The frame does not answer") from None
+
+    async def withdraw_pointer(self) -> None:
+        """Take the pointer off the page, so that where it was opens no menu on the next one."""
+        if self.pointed_at:
+            self.pointed_at = False
+            await self.page.mouse.move(-1, -1)
+
+    async def settle(self, frames: Sequence[Frame] = ()) -> None:
+        """Wait until the page has done what the last action set off. Of its frames, these are watched first."""
         deadline = time.monotonic() + LOAD_LIMIT_S + _SCRIPT_LIMIT_S
         for _ in range(12):
-            await self._loaded()
+            await self.unless_hung(asyncio.ensure_future(self._loaded()), patient=True)
             if self.gone or time.monotonic() > deadline:
                 return
             changes = self._changes
-            live = [frame for frame in {self.page.main_frame, *frames} if not frame.is_detached()]
-            quiet = await self.unless_hung(asyncio.gather(*map(self._quiet, live)))
+            inner = [frame for frame in dict.fromkeys([*frames, *self.page.frames]) if frame.parent_frame]
+            live = [self.page.main_frame, *[frame for frame in inner if self.can_ask(frame)][:_MOST_FRAMES]]
+            quiet = await self.unless_hung(asyncio.gather(self._open_roots(), *map(self._quiet, live)))
             if all(quiet) and changes == self._changes and not self._permit.paused and not self._loading:
                 return
 
@@ -198,19 +236,38 @@ class Window:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._changed.wait(), min(self._loading.values(), default=now + 1) - now)
 
-    async def _quiet(self, frame: Frame) -> bool:
-        try:
-            options = {"idleKeys": self._lessons.idle(), "limit": _SCRIPT_LIMIT_S * 1000}
-            self._lessons.learn(await script.call(frame, "settle", options))
-        except Error:
-            # The document was replaced while it was being watched.
-            return frame.is_detached()
+    async def _open_roots(self) -> bool:
+        """Once for each document, while it settles. False if the script has gained a root to watch."""
+        if self._opened == self.documents:
+            return True
+        self._opened = self.documents
+        with suppress(Error):
+            return not await script.adopt_closed_roots(self.cdp)
         return True
 
-    async def unless_hung(self, work: asyncio.Future[T]) -> T:
-        """Await work in the page, and stop any script that keeps the page from answering."""
+    async def _quiet(self, frame: Frame) -> bool:
+        page = canonical(frame.url).path
+        limit_s = _FRAME_LIMIT_S if frame.parent_frame else _SCRIPT_LIMIT_S
+        options = {"idleKeys": self._lessons.idle(page), "limit": limit_s * 1000}
         try:
-            for _ in range(int((LOAD_LIMIT_S + _SCRIPT_LIMIT_S) / _PULSE_S)):
+            changes = self._changes
+            outcomes = await self.call(frame, "settle", options, takes_s=limit_s)
+        except Error:
+            # The document was replaced while it was being watched.
+            return bool(frame.parent_frame) and not self.can_ask(frame)
+        # The page cannot tell that a timer imported a script, or left for another address.
+        loaded = changes != self._changes
+        self._lessons.learn(page, {key: mattered for key, mattered in outcomes.items() if mattered or not loaded})
+        return True
+
+    async def unless_hung(self, work: asyncio.Future[T], *, patient: bool = False) -> T:
+        """Await work in the page, and stop any script that keeps the page from answering.
+
+        Work that keeps its own time is awaited with `patient`. Otherwise a tab that never answers counts as crashed.
+        """
+        try:
+            deadline = time.monotonic() + LOAD_LIMIT_S + _SCRIPT_LIMIT_S
+            while patient or time.monotonic() < deadline:
                 if (await asyncio.wait([work], timeout=_PULSE_S / 2))[0]:
                     return work.result()
                 if self.gone:

@@ -96,7 +96,7 @@ class Windows:
 
     async def load(self, url: str) -> None:
         """Start to load an address in the current tab."""
-        await self.current.cdp.send("Page.navigate", {"url": url})
+        await asyncio.gather(self.current.withdraw_pointer(), self.current.cdp.send("Page.navigate", {"url": url}))
 
     async def load_alone(self, url: str) -> None:
         """Close the other tabs and load an address as a new document, even if only its fragment differs."""
@@ -130,6 +130,10 @@ class Windows:
                         with suppress(TimeoutError):
                             await asyncio.wait_for(self._changed.wait(), 0.25)
         for page in self._strangers():
+            if not page.url:
+                # It was opened for a download, and has no document to ask.
+                await page.close()
+                continue
             if len(self.all) >= _MOST_TABS:
                 await page.close()
                 opener.note(f"A new tab was closed, since {_MOST_TABS} are open.")
@@ -137,7 +141,7 @@ class Windows:
             await self._adopt(page)
             with suppress(Error):
                 await page.wait_for_load_state(timeout=LOAD_LIMIT_S * 1000)
-            await self.current.settle([])
+            await self.current.settle()
             self.current.note("A new tab opened.")
 
     def _strangers(self) -> list[Page]:

@@ -4,13 +4,14 @@ Everything that comes from the page is inside quotes, so page text cannot pose a
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from siteweaver.pages.outline import CELLS, Branch, outline
 from siteweaver.v1.page_pb2 import Node, Page
 
 MOST_CHARACTERS = 30_000
+TOO_MUCH = "The page has more in view than can be listed."
 _MOST_OPTIONS = 40
 _SILENT = (
     "list",
@@ -48,6 +49,8 @@ def _leaf(node: Node) -> str:
         parts.append(f"text={quote(shown)}")
     if node.value:
         parts.append(f"value={quote(node.value)}")
+    if (placeholder := node.markup.get("placeholder", "")) not in node.name:
+        parts.append(f"placeholder={quote(placeholder)}")
     if node.options:
         more = len(node.options) - _MOST_OPTIONS
         parts.append(
@@ -71,11 +74,14 @@ def _lines(branch: Branch) -> list[str]:
     return [_leaf(node), *(f"  {line}" for line in inner)]
 
 
+def _sentence(texts: Iterable[Node]) -> str:
+    """Pieces of text that differ in weight. One may begin in the middle of a word."""
+    return "".join(("" if "joined" in node.markup else " ") + node.name for node in texts).lstrip()
+
+
 def _inline(nodes: list[Node]) -> str:
     runs = groupby(nodes, lambda node: node.role == "text")
-    return " ".join(
-        quote(" ".join(n.name for n in run)) if is_text else " ".join(map(_leaf, run)) for is_text, run in runs
-    )
+    return " ".join(quote(_sentence(run)) if is_text else " ".join(map(_leaf, run)) for is_text, run in runs)
 
 
 def _flow(branches: list[Branch]) -> Iterator[str]:
@@ -107,5 +113,5 @@ def render(page: Page, tab_titles: Sequence[str] = (), current_tab: int = 0) -> 
     head += [f"scroll: {', '.join(room)}"] if room else []
     text = "\n".join(head + _lines(outline(node for node in page.nodes if node.in_view)))
     if len(text) > MOST_CHARACTERS:
-        return text[:MOST_CHARACTERS].rpartition("\n")[0] + '\nnote "The page has more in view than can be listed."'
+        return text[:MOST_CHARACTERS].rpartition("\n")[0] + f"\nnote {quote(TOO_MUCH)}"
     return text

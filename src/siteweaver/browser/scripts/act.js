@@ -1,131 +1,106 @@
-// The page's half of an action: find the observed node again, scroll, choose, and suggest selectors.
+// The page's half of an action: find the observed node again, see that the click lands on it, and ready a field.
 
-const SCROLL_SHARE = 0.8; // Leaves room for a sticky header, so that no row is skipped.
-let hovered = null;
-
-const roomIn = (element, down) => Math.floor(down ? element.scrollHeight - element.clientHeight - element.scrollTop : element.scrollTop);
-
-// The container that `scroll` moves: the one being pointed at, an open pop-up, the one in the middle, the page, any other.
-function scroller(down) {
-  const page = document.scrollingElement || document.documentElement;
-  const area = ({ rect }) => (rect.right - rect.left) * (rect.bottom - rect.top);
-  const exposed = ({ element, rect }) => encloses(element, elementAt((rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2));
-  const inner = seen.scrollers.filter((one) => roomIn(one.element, down) > 1 && exposed(one)).sort((a, b) => area(b) - area(a));
-  const central = ({ rect }) => rect.left < innerWidth / 2 && rect.right > innerWidth / 2 && rect.top < innerHeight / 2 && rect.bottom > innerHeight / 2;
-  const locked = [page, document.body].some((element) => element && getComputedStyle(element).overflowY === "hidden");
-  const chosen = inner.findLast((one) => encloses(one.element, hovered)) || inner.find((one) => one.popup) || inner.find(central);
-  if (!chosen && !locked && roomIn(page, down) > 1) return { element: page, height: innerHeight };
-  const { element, rect } = chosen || inner[0] || {};
-  return element ? { element, height: rect.bottom - rect.top } : null;
-}
-
-function scrollPosition() {
-  const [up, down] = [scroller(false), scroller(true)];
-  return { above: up ? roomIn(up.element, false) : 0, below: down ? roomIn(down.element, true) : 0, view_height: Math.round((down || up)?.height ?? innerHeight) };
-}
-
-function scrollOnce(down) {
-  beginAction();
-  const chosen = scroller(down);
-  chosen?.element.scrollBy({ top: Math.round((down ? 1 : -1) * SCROLL_SHARE * chosen.height), behavior: "instant" });
-  return !!chosen;
-}
-
-// Where to click the node of a row. A node that a framework has reused for something else counts as gone.
-function locate({ row, role, hover }) {
+// Why the node of a row can no longer be used, if it cannot.
+function changeTo({ row, role }) {
   const element = seen.elements[row];
-  if (!element?.isConnected) return { problem: "is no longer on the page" };
-  const still = (name) => name.replace(/\d+/g, "");
-  const [name] = nameOf(element.localName === "label" ? element.control : element, role);
-  const same = element.matches("a[href], [role=timer], [aria-live] *") ? still(name) === still(seen.names[row]) : name === seen.names[row];
-  if (!same) return { problem: "has changed since it was observed" };
+  if (!element || !isConnected(element)) return "is no longer on the page";
+  const [name] = nameOf(fieldOf(element), role);
+  const before = seen.identities[row];
+  return (before ? isSameIdentity(before, identityOf(element, name)) : name === seen.names[row]) ? "" : "has changed since it was observed";
+}
+
+// The click that is on its way. The page can change before it lands, not least because the pointer has moved.
+let aim = null;
+
+function onPress(event) {
+  if (!aim || !event.isTrusted) return;
+  if (event.type === "pointerdown") aim.missed = !withBuiltIns(() => aim.accepts([event.clientX, event.clientY]));
+  if (!aim.missed) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function missed() {
+  const outcome = !!aim?.missed;
+  aim = null;
+  return outcome;
+}
+
+// Where the node of a row takes the pointer. `purpose` is the action's name.
+function locate({ row, role, purpose }) {
+  const problem = changeTo({ row, role });
+  if (problem) return { problem };
+  const element = seen.elements[row];
   const point = pointOn(element, seen.viewport);
   if (!point) return { problem: "is covered or out of view" };
-  if (hover) hovered = element;
+  hovered = purpose === "hover" ? element : null;
+  aim = purpose === "click" ? { accepts: (at) => !changeTo({ row, role }) && reaches(element, at) } : null;
   beginAction();
   return { point };
 }
 
 // A point inside a frame, as a point of this document. Null if something covers the frame there.
-function throughFrame({ row, point }) {
+function throughFrame({ row, point, purpose }) {
   const frame = seen.elements[row];
-  if (!frame?.isConnected) return null;
-  const [left, top] = contentOrigin(frame, getComputedStyle(frame), frame.getBoundingClientRect());
-  const [x, y] = [left + point[0], top + point[1]];
+  if (!frame || !isConnected(frame)) return null;
+  const outer = outOfFrame(frame, point);
+  if (elementAt(...outer) !== frame) return null;
+  hovered = purpose === "hover" ? frame : null;
+  aim = purpose === "click" ? { accepts: () => false } : null;
   beginAction();
-  return elementAt(x, y) === frame ? [x, y] : null;
+  return outer;
 }
 
-// Gets a field ready for typing, and returns how: by keys, or already done because it takes no keys.
+function focusedElement() {
+  let element = propertyOf(document, "activeElement");
+  while (element && shadowOf(element)?.activeElement) element = shadowOf(element).activeElement;
+  return element;
+}
+const focusedRow = () => seen.elements.findLastIndex((element) => element && element === focusedElement());
+
+const TEXTLESS = "[type=checkbox], [type=radio], [type=file], [type=hidden], [readonly], :disabled";
+const takesText = (element) => !!element && (isEditable(element) || (isField(element) && !matches(element, TEXTLESS)));
+const setValue = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set;
+
+function announceChange(element) {
+  for (const type of ["input", "change"]) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+  return { how: "done" };
+}
+
+function chooseOption(select, text) {
+  const options = [...select.options].filter((option) => !matches(option, ":disabled"));
+  const labelled = (fold) => options.find((option) => fold(squeeze(option.label)) === fold(squeeze(text)));
+  const option = withBuiltIns(() => labelled((label) => label) || labelled((label) => label.toLowerCase()));
+  if (!option) return { problem: "has no such option" };
+  select.focus({ preventScroll: true });
+  select.selectedIndex = option.index;
+  return announceChange(select);
+}
+
+// Pickers take their value in one piece. A date may be written 2027-01-31 or 1/31/2027.
+function setPicker(input, text) {
+  const value = text.trim().replace(/^(\d\d?)\/(\d\d?)\/(\d{4})$/, (_, month, day, year) => `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`);
+  const before = input.value;
+  input.focus({ preventScroll: true });
+  setValue.call(input, value);
+  if (input.value === value.toLowerCase() || input.value === value) return announceChange(input);
+  setValue.call(input, before);
+  return { problem: `does not take that as a ${input.type}` };
+}
+
+// Gets a field ready, and says how the text goes in: as one `line`, as `lines`, or it is `done` already.
 function prepareTyping({ row, text }) {
-  let element = seen.elements[row];
-  const changed = () => {
-    for (const type of ["input", "change"]) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
-    return { done: true };
-  };
-  if (element.localName === "select") {
-    const options = [...element.options].filter((option) => !option.disabled);
-    const labelled = (fold) => options.find((option) => fold(squeeze(option.label)) === fold(squeeze(text)));
-    const option = labelled((label) => label) || labelled((label) => label.toLowerCase());
-    if (!option) return { problem: "has no such option" };
-    element.focus({ preventScroll: true });
-    element.selectedIndex = option.index;
-    return changed();
-  }
-  if (!isField(element) && !element.isContentEditable) element = element.querySelector("input:not([type=hidden]), textarea");
-  if (!element || element.readOnly || element.matches("[type=checkbox], [type=radio]")) return { problem: "does not take text" };
-  element.focus({ preventScroll: true });
-  if (/^(date|time|datetime-local|month|week|range|color)$/.test(element.type)) {
-    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(element, text);
-    return element.value === text ? changed() : { problem: `does not take that as a ${element.type}` };
-  }
-  if (element.isContentEditable) getSelection().selectAllChildren(element);
-  else element.select();
-  return { done: false };
+  const control = seen.elements[row];
+  if (tagOf(control) === "select") return chooseOption(control, text);
+  const fields = [control, ...findAllIn(control, "input, textarea, [contenteditable]")];
+  const field = withBuiltIns(() => fields.find((one) => takesText(one) && isRendered(one)));
+  if (!field) return { problem: "does not take text", opens: matches(control, "[role=combobox], [aria-haspopup=listbox]") };
+  if (/^(date|time|datetime-local|month|week|range|color)$/.test(field.type)) return setPicker(field, text);
+  field.focus({ preventScroll: true });
+  // A search box may hand the focus to a larger one. Keys must not go to anything else.
+  const focused = focusedElement();
+  if (!takesText(focused) || tagOf(focused) === "select") return { problem: "does not take the keyboard's focus" };
+  if (isEditable(focused)) propertyOf(document, "getSelection").call(document).selectAllChildren(focused);
+  else focused.select();
+  return { how: tagOf(focused) === "input" ? "line" : "lines" };
 }
-
-// The row of the control that has the keyboard's focus, or -1.
-const focusedRow = () => seen.elements.findLastIndex((element) => element?.matches(":focus"));
-
-// Playwright selectors that may find the node of a row, the most durable first. The caller tries them.
-function selectorsFor({ row, role }) {
-  const element = seen.elements[row];
-  const quote = (text) => nativeStringify(text);
-  const stableId = (one) => one.getAttribute("id") && !/\d|:/.test(one.getAttribute("id")) && "#" + CSS.escape(one.getAttribute("id"));
-  const tag = CSS.escape(element.localName);
-  const name = seen.names[row];
-  const counted = /\d/.test(name) && /\p{L}/u.test(name) && /^\d+ | \(?\d+\)?$/.test(name);
-  const loose = name.replace(/[.*+?^${}()|[\]\\/'"`>]/g, "\\$&").replace(/^\d+(?= )|\d+(?=(\\\))?$)/g, "\\d+");
-  const byRole = role === "clickable" || role === "iframe" ? [] : [counted && `role=${role}[name=/^${loose}$/]`, `role=${role}[name=${quote(name)}]`];
-  const own = [...byRole, stableId(element)];
-  for (const key of ["data-testid", "name", "aria-label", "title", "placeholder", "href", "src"]) {
-    const value = element.getAttribute(key);
-    if (value && value !== "#" && value.length < 300) own.push(`${tag}[${key}=${quote(value)}]:visible`);
-  }
-  if (name && role !== "iframe") own.push(`${tag}:text-is(${quote(name)}):visible`, `${kindOf(element).split(".").map(CSS.escape).join(".")}:has-text(${quote(name)}):visible`);
-  const scopes = [];
-  const item = element.parentElement?.closest("tr, li, article");
-  const lead = item && [...item.querySelectorAll("th, td, h1, h2, h3, h4, a")].map((one) => textOf(one)).find((text) => text && text !== name);
-  if (lead && !lead.includes(MASKED)) scopes.push(`${item.localName}:has-text(${quote(lead.slice(0, 80))})`);
-  for (let up = element.parentElement; up && scopes.length < 4; up = up.parentElement) {
-    const scope = stableId(up) || (up.matches("nav, main, header, footer, aside, dialog, form, table") && up.localName);
-    if (scope) scopes.push(scope);
-  }
-  const path = [];
-  for (let up = element; up; up = up.parentElement || up.parentNode?.host) {
-    if (up.parentNode?.mode === "closed") return [];
-    path.unshift(up.parentNode === document ? "html" : `${CSS.escape(up.localName)}:nth-child(${[...up.parentNode.children].indexOf(up) + 1})`);
-  }
-  const plain = own.filter(Boolean);
-  const scoped = plain.slice(0, 2).flatMap((selector) => scopes.map((scope) => `${scope} >> ${selector}`));
-  return [...plain, ...scoped, path.join(" > ")];
-}
-
-const commands = {
-  observe, settle, locate, throughFrame, prepareTyping, scrollOnce, selectorsFor, focusedRow, beginAction,
-  passwordField, usernameField, asksForCode, complaint,
-  status: documentStatus,
-  element: (row) => seen.elements[row],
-  reveal: (row) => (beginAction(), seen.elements[row].scrollIntoView({ block: "center", behavior: "instant" })),
-};
-Object.defineProperty(window, "__siteweaver", { value: (name, argument) => commands[name](argument) });

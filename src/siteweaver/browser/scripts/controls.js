@@ -1,94 +1,91 @@
-// Which elements take input although their markup does not say so, and what a control's row holds.
+// What the row of a control, or of a container, holds.
 
-const NATIVE = "a[href], button, input:not([type=hidden]), select, textarea, summary, [role=button], [role=link], [role=menuitem], [role=option], [role=tab]";
-const SCRIPTED = "[onclick], [onmousedown], [ng-click], [hx-get], [hx-post], [data-href], [data-bs-toggle], [data-toggle], [aria-haspopup], [aria-expanded], [data-action*='click->']";
+const MOST_OPTIONS = 300;
 
-// The list that an element would show under the pointer, if it has one.
-function hiddenMenuOf(element) {
-  const next = element.nextElementSibling || element.lastElementChild;
-  return !!next && !!next.querySelector("a[href], button") && !next.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+// A styled checkbox or file field hides its input, and the label stands in for it.
+function isStoodInFor(input) {
+  if (!matches(input, "input:is([type=checkbox], [type=radio], [type=file])") || !input.labels.length) return false;
+  const style = getComputedStyle(input);
+  const unreachable = isClippedAway(style) || style.pointerEvents === "none" || style.zIndex < 0 || !inViewportWidth(input);
+  return (unreachable && !input.disabled) || !isRendered(input, { visibilityProperty: true });
 }
-
-function seemsClickable(element, style, rect, around) {
-  if (element.matches("html, body, main, label, option") || rect.width * rect.height > 0.4 * innerWidth * innerHeight) return false;
-  const pointer = style.cursor === "pointer" && !around.pointer;
-  const scripted = element.matches(SCRIPTED) || (!!around.delegated && element.matches(around.delegated));
-  const listens = clickListeners.has(element) || !!element.onclick;
-  if (around.control && !around.popup) return false;
-  if (pointer || scripted || listens || around.delegating) {
-    const inner = [...element.querySelectorAll(NATIVE)].filter((control) => control.checkVisibility() && !inPopupOf(element, control));
-    if (inner.length) return pointer && style.display !== "inline" && element.matches(SCRIPTED + ", tr");
-    return pointer || scripted || !delegates(element);
-  }
-  const leaf = !element.querySelector(NATIVE) && element.textContent.length < 60 && /\S/.test(element.textContent);
-  return leaf && (hoverListeners.has(element) || !!element.closest("nav, li, header, [class*=dropdown], [class*=menu]")) && hiddenMenuOf(element);
-}
-
-// One listener over several like children serves each of them.
-function delegates(element) {
-  const [first, second] = element.children;
-  return (clickListeners.has(element) || !!element.onclick) && !!second && kindOf(first) === kindOf(second) && !first.matches("span, svg, i, td");
-}
-
-const STATE_CLASS = /\d|active|current|selected|open|show|odd|even|first|last|focus|hover|disabled|visible|hidden|^(is|has|js|tw)-/;
-function kindOf(element) {
-  let kind = element.localName;
-  let count = 0;
-  for (const name of element.classList) {
-    if (!STATE_CLASS.test(name) && count++ < 2) kind += "." + name;
-  }
-  return kind;
-}
+const fieldOf = (element) => (tagOf(element) === "label" && element.control) || element;
 
 function statesOf(element) {
   const states = [];
-  const aria = (name) => element.getAttribute("aria-" + name);
-  if (element.checked === true || aria("checked") === "true") states.push("checked");
-  const expanded = element.localName === "summary" ? String(!!element.parentElement.open) : aria("expanded");
+  const aria = (name) => attributeOf(element, "aria-" + name);
+  if (matches(element, "input:checked") || aria("checked") === "true") states.push("checked");
+  const expanded = tagOf(element) === "summary" ? String(matches(element, "[open] > *")) : aria("expanded");
   if (expanded) states.push(expanded === "true" ? "expanded" : "collapsed");
   if (aria("selected") === "true" || aria("pressed") === "true") states.push("selected");
   if (aria("current") && aria("current") !== "false") states.push("current");
-  if (element.matches(":disabled") || aria("disabled") === "true") states.push("disabled");
-  if (element.required === true || aria("required") === "true") states.push("required");
-  if (element.readOnly === true) states.push("readonly");
+  if (matches(element, ":disabled") || aria("disabled") === "true") states.push("disabled");
+  if (matches(element, ":required") || aria("required") === "true") states.push("required");
+  if (matches(element, ":is(input, textarea)[readonly]")) states.push("readonly");
+  if (aria("invalid") === "true" || matches(element, ":user-invalid")) states.push("invalid");
   return states;
 }
 
 const SECRET_FIELD = /passw|secret|token|api.?key|private.?key/i;
 function valueOf(element, role) {
-  if (element.localName === "select") return squeeze([...element.selectedOptions].map((option) => option.label).join(", "));
+  if (tagOf(element) === "select") return squeeze([...element.selectedOptions].map((option) => option.label).join(", "));
+  if (!isField(element)) {
+    if (role === "textbox") return shortened(textOf(element, { drawn: true, most: LONGEST_TEXT }), LONGEST_TEXT);
+    return attributeText(element, "aria-valuetext") || attributeText(element, "aria-valuenow");
+  }
   if (element.type === "checkbox" || element.type === "radio") return "";
-  if (!isField(element)) return role === "textbox" ? textOf(element) : element.getAttribute("aria-valuenow") || "";
   if (element.type === "password") return element.value ? "••••••••" : "";
-  return squeeze(element.value.slice(0, 2 * LONGEST_NAME));
+  return shortened(squeeze(element.value.slice(0, 2 * LONGEST_TEXT)), LONGEST_TEXT);
 }
 
-const attributeUrl = (element, name) => URL.parse(element.getAttribute(name) || "", element.baseURI)?.href || "";
+const attributeUrl = (element, name) => URL.parse(attributeOf(element, name) || "", baseOf(element))?.href || "";
 
-function describeControl(element, role) {
-  // A styled checkbox hides its input, and the label stands in for it.
-  const field = element.localName === "label" ? element.control : element;
-  const [name, fromText] = nameOf(field, role);
-  const markup = { tag: field.localName };
-  const note = (key, value) => value && (markup[key] = String(value).slice(0, LONGEST_NAME).toWellFormed());
-  note("type", field.matches("input, button") && field.type);
-  note("name", field.getAttribute("name"));
+// What decisions use, and mostly trees do not show.
+function markupOf(element, role, fromText) {
+  const field = fieldOf(element);
+  const markup = { tag: tagOf(field) };
+  const note = (key, value) => value && (markup[key] = shortened(String(value).toWellFormed()));
+  note("type", matches(field, "input, button") && field.type);
+  note("name", attributeOf(field, "name"));
   note("label", !fromText && "given");
-  note("shown", !fromText && !isField(field) && textOf(field));
-  note("popup", field.getAttribute("aria-haspopup"));
+  // Screen readers are not told all that is drawn.
+  note("shown", !isField(field) && role !== "textbox" && (!fromText || findIn(field, "[aria-hidden=true]:not(svg, :empty)")) && textOf(field, { drawn: true }));
+  note("placeholder", matches(field, ":placeholder-shown") && attributeText(field, "placeholder"));
+  note("popup", attributeOf(field, "aria-haspopup"));
   note("hides", hiddenMenuOf(element) && "menu");
-  note("download", field.hasAttribute("download") && "yes");
-  note("method", ["data-method", "data-turbo-method", "formmethod"].map((key) => field.getAttribute(key)).find(Boolean));
-  note("confirm", field.matches("[data-confirm], [data-turbo-confirm], [hx-confirm], [onclick*='confirm(']") && "yes");
-  note("active", field.matches(".active, .selected, .current, :is(.active, .selected, .current) > :only-child") && "yes");
-  note("button", role === "link" && field.matches("[class*=btn], [class*=button]") && "yes");
+  note("download", matches(field, "[download]") && "yes");
+  note("method", ["data-method", "data-turbo-method", "formmethod"].map((key) => attributeOf(field, key)).find(Boolean));
+  note("confirm", matches(field, "[data-confirm], [data-turbo-confirm], [hx-confirm], [onclick*='confirm(']") && "yes");
+  note("active", matches(field, ".active, .selected, .current, :is(.active, .selected, .current) > :only-child") && "yes");
+  note("button", role === "link" && matches(field, "[class*=btn], [class*=button]") && "yes");
   if (role === "link" || role === "clickable") {
-    const heading = field.querySelector("h1, h2, h3, h4, h5, h6, [class*=title], [class*=name]");
+    const heading = findIn(field, "h1, h2, h3, h4, h5, h6, [class*=title], [class*=name]");
     note("heading", heading && textOf(heading));
   }
-  const row = { role, name, control: true, value: valueOf(field, role), states: statesOf(field), markup };
-  if (field.matches("a[href]")) row.href = attributeUrl(field, "href");
-  const options = field.localName === "select" ? field.options : field.list?.options;
-  if (options) row.options = [...options].filter((option) => !option.disabled).slice(0, 300).map((option) => squeeze(option.label || option.value));
+  return markup;
+}
+
+function describeControl(element, role) {
+  const field = fieldOf(element);
+  const [name, fromText] = nameOf(field, role);
+  const row = { role, name, control: true, value: valueOf(field, role), states: statesOf(field), markup: markupOf(element, role, fromText) };
+  if (matches(field, "a[href]")) row.href = attributeUrl(field, "href");
+  const options = tagOf(field) === "select" ? field.options : tagOf(field) === "input" && field.list?.options;
+  if (options) {
+    const offered = [...options].filter((option) => !matches(option, ":disabled, [hidden]"));
+    row.options = offered.slice(0, MOST_OPTIONS).map((option) => shortened(squeeze(option.label || option.value)));
+  }
+  return row;
+}
+
+function describeContainer(element, role) {
+  const tag = tagOf(element);
+  const legend = tag === "fieldset" && findIn(element, ":scope > legend");
+  const name = ["row", "cell", "listitem"].includes(role) ? "" : givenName(element) || (legend ? textOf(legend) : "");
+  const row = { role, name: shortened(name) };
+  if (tag === "form") {
+    row.href = attributeUrl(element, "action");
+    row.markup = { tag, method: (attributeOf(element, "method") || "get").toLowerCase() };
+  } else if (element.colSpan > 1) row.markup = { span: String(element.colSpan) };
   return row;
 }

@@ -1,52 +1,55 @@
-// Runs before the page's own scripts, and notes what the DOM will not tell later:
-// closed shadow roots, and which elements listen for clicks.
-
-// A proxy keeps the wrapped function's name, length and native look.
-const wrap = (owner, name, apply) => {
-  owner[name] = new Proxy(owner[name], { apply });
-};
+// Notes what the DOM will not tell later: closed shadow roots, and which elements listen to the pointer.
 
 const closedRoots = new WeakMap();
-wrap(Element.prototype, "attachShadow", (attach, host, args) => {
-  const root = attach.apply(host, args);
-  if (root.mode === "closed") closedRoots.set(host, root);
+function adoptRoot(root) {
+  if (root.mode === "closed") closedRoots.set(root.host, root);
   watchMutations(root);
   return root;
-});
-const shadowOf = (element) => element.shadowRoot || closedRoots.get(element);
+}
+wrap(Element.prototype, "attachShadow", (attach, host, args) => adoptRoot(attach.apply(host, args)));
+const shadowOf = (element) => openRootOf(element) || closedRoots.get(element);
+
+// Children and parents as they are drawn: through shadow roots and slots.
+function childrenOf(element) {
+  const assigned = tagOf(element) === "slot" ? element.assignedNodes?.() : null;
+  return assigned?.length ? assigned : childNodesOf(shadowOf(element) || element);
+}
+function parentOf(element) {
+  const parent = parentElementOf(element);
+  if (!parent) return element === rootElement() ? null : parentNodeOf(element)?.host || null;
+  const slots = closedRoots.get(parent)?.querySelectorAll("slot");
+  return (slots ? [...slots].find((slot) => slot.assignedNodes().includes(element)) : openSlotOf(element)) || parent;
+}
+function encloses(outer, element) {
+  for (; element; element = parentOf(element)) if (element === outer) return true;
+  return false;
+}
 
 const CLICKS = new Set(["click", "mousedown", "mouseup", "pointerdown", "pointerup"]);
-const HOVERS = new Set(["mouseenter", "mouseover", "pointerenter"]);
-const clickListeners = new WeakMap();
+const HOVERS = new Set(["mouseenter", "mouseover", "pointerenter", "pointerover"]);
+const clickListeners = new WeakMap(); // For each target, the events that each of its listeners takes.
 const hoverListeners = new WeakSet();
 wrap(EventTarget.prototype, "addEventListener", (add, self, args) => {
-  const target = self || window;
-  if (CLICKS.has(args[0])) {
-    if (!clickListeners.has(target)) clickListeners.set(target, new Set());
-    clickListeners.get(target).add(args[1]);
-  } else if (HOVERS.has(args[0])) hoverListeners.add(target);
+  const [target, type, listener] = [self || window, args[0], args[1]];
+  if (CLICKS.has(type) && listener) {
+    const listeners = clickListeners.get(target) || new Map();
+    clickListeners.set(target, listeners.set(listener, (listeners.get(listener) || new Set()).add(type)));
+  } else if (HOVERS.has(type)) hoverListeners.add(target);
   return add.apply(self, args);
 });
+wrap(EventTarget.prototype, "removeEventListener", (remove, self, args) => {
+  const listeners = clickListeners.get(self || window);
+  const types = listeners?.get(args[1]);
+  if (types?.delete(args[0]) && !types.size) listeners.delete(args[1]);
+  return remove.apply(self, args);
+});
 
-// A delegating listener names its targets in its source, or in jQuery's table of handlers.
-const DELEGATION = /target\??\.(?:(?:closest|matches)\(\s*(["'`])(.+?)\1|classList\.contains\(\s*["'`]([\w-]+)|id\s*===?\s*["'`]([\w-]+)|dataset\.(\w+))/g;
-const namedTargets = new WeakMap();
-function delegatedSelectors(target) {
-  const selectors = [];
-  for (const listener of clickListeners.get(target) || []) {
-    if (typeof listener !== "function") continue;
-    if (!namedTargets.has(listener)) {
-      const found = [...Function.prototype.toString.call(listener).slice(0, 4000).matchAll(DELEGATION)];
-      const dashed = (key) => key.replace(/[A-Z]/g, (letter) => "-" + letter.toLowerCase());
-      namedTargets.set(
-        listener,
-        found.map((m) => m[2] || (m[3] && "." + m[3]) || (m[4] && "#" + m[4]) || `[data-${dashed(m[5])}]`),
-      );
-    }
-    selectors.push(...namedTargets.get(listener));
-  }
-  for (const handler of window.jQuery?._data?.(target, "events")?.click || []) {
-    if (handler.selector) selectors.push(handler.selector);
-  }
-  return selectors.filter((selector) => CSS.supports(`selector(:is(${selector}))`));
+// Solid and Svelte listen once on the document, and leave each handler on its element.
+const listensForClicks = (target) =>
+  !!clickListeners.get(target)?.size || [target.onclick, target.$$click, target.__click].some((handler) => typeof handler === "function");
+
+function listensForHover(element) {
+  if (hoverListeners.has(element) || element.onmouseenter || element.onmouseover) return true;
+  const reactProps = element[Object.keys(element).find((key) => key.startsWith("__reactProps"))];
+  return !!(reactProps?.onMouseEnter || reactProps?.onMouseOver || reactProps?.onPointerEnter);
 }
