@@ -8,7 +8,7 @@ from siteweaver.runtime import RunStore
 from siteweaver.runtime.run_store import digest, serialized
 from siteweaver.runtime.worker import SET_ASIDE
 from siteweaver.v1.crawler_pb2 import CrawlResponse
-from siteweaver.v1.data_pb2 import Pair, PriorSample, Task
+from siteweaver.v1.data_pb2 import Drop, Pair, PriorSample, Task
 from siteweaver.v1.executor_pb2 import ExecuteResponse
 from siteweaver.v1.map_pb2 import SiteMap
 from siteweaver.v1.proposer_pb2 import DescribeRequest, DescribeResponse, ProposeResponse
@@ -40,7 +40,7 @@ class Ledger:
         """What the map has to describe, by item key."""
         self.sample_counts: dict[str, int] = {}
         self.tasks: dict[str, Task] = {}
-        self.drop_reasons: dict[str, str] = {}
+        self.drops: dict[str, Drop] = {}
         self.kept: dict[str, Example] = {}
         self.set_aside: dict[str, str] = {}
         self._proposals: list[str] = []
@@ -96,7 +96,7 @@ class Ledger:
                 task=pair.task.text, answer=pair.check.answer, steps=len(pair.trajectory.steps)
             )
         else:
-            self.drop_reasons[task.id] = response.drop.reason
+            self.drops[task.id] = response.drop
 
     def next_proposal_key(self, max_tasks: int) -> str | None:
         """None if this map has been asked for this many tasks already. Keys sort in the order of asking."""
@@ -106,7 +106,7 @@ class Ledger:
         return f"propose/{len(self._proposals):06}{asked}"
 
     def has_verdict(self, task: Task) -> bool:
-        return task.id in self.kept or self._drop_reason(task) is not None
+        return task.id in self.kept or self.drop_of(task) is not None
 
     def wanted_tasks(self, max_tasks: int) -> list[Task]:
         """Lowering the limit gives up the tasks beyond it, except those that are done."""
@@ -135,7 +135,7 @@ class Ledger:
             prior_samples=sum(self.sample_counts.values()),
             proposed=len(tasks),
             kept=len(self.kept),
-            dropped=Counter(reason for task in tasks if (reason := self._drop_reason(task)) is not None),
+            dropped=Counter(drop.reason for task in tasks if (drop := self.drop_of(task))),
             browser_steps=self.site_map.browser_steps + sum(self._browser_steps.values()),
             held=self.site_map.held,
             unexplored=self.site_map.unexplored,
@@ -143,10 +143,12 @@ class Ledger:
             examples=self._examples(),
         )
 
-    def _drop_reason(self, task: Task) -> str | None:
-        if task_key("execute", task) in self.set_aside or task_key("verify", task) in self.set_aside:
-            return "error"
-        return self.drop_reasons.get(task.id)
+    def drop_of(self, task: Task) -> Drop | None:
+        """Why a task gave no pair. None if it gave one, or is not done."""
+        for key in (task_key("execute", task), task_key("verify", task)):
+            if key in self.set_aside:
+                return Drop(reason="error", detail=self.set_aside[key])
+        return self.drops.get(task.id)
 
     def _examples(self) -> list[Example]:
         """The first kept task of each kind."""

@@ -16,6 +16,7 @@ async def publish(ledger: Ledger, report: Report) -> None:
     await store.put_public(rows.MAP_FILE, _document(rows.map_row(ledger.site_map, blob_path)))
     await store.put_public(rows.PRIOR_FILE, _sample_lines(ledger))
     await store.put_public(rows.PAIRS_FILE, _pair_lines(ledger))
+    await store.put_public(rows.DROPS_FILE, _drop_lines(ledger))
     await store.put_public(rows.REPORT_FILE, _document(rows.report_row(report)))
     await store.save(REPORT, report)
 
@@ -33,3 +34,9 @@ async def _pair_lines(ledger: Ledger) -> AsyncIterator[bytes]:
     async for pair in ledger.pairs():
         pages = [await ledger.store.get_message(step.observation.page, Page) for step in pair.trajectory.steps]
         yield rows.encoded(rows.pair_row(pair, [page.text for page in pages], blob_path))
+
+
+async def _drop_lines(ledger: Ledger) -> AsyncIterator[bytes]:
+    for task in ledger.tasks.values():
+        if drop := ledger.drop_of(task):
+            yield rows.encoded(rows.drop_row(task, drop))

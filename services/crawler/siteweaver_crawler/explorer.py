@@ -84,7 +84,12 @@ class Explorer:
             return [Action(name="scroll", value="down")] * max(times, 1)
         if trigger.way in (Way.FILL, Way.SELECT):
             field = self._control(trigger.target)
-            return [self._typing(field, await self._filler.value(page, field), enter=not is_select(field))]
+            value, form = await self._filler.value(page, field), self._form(trigger.target)
+            shown = [submit for submit in form.submits if submit.id] if form and form.submits[1:] else []
+            if trigger.searches and shown:
+                # With two buttons, the one that Enter presses can depend on which scripts have loaded by then.
+                return [self._typing(field, value), Action(name="click", target=target_of(page, shown[-1]))]
+            return [self._typing(field, value, enter=not is_select(field))]
         form = self._form(trigger.target) if trigger.way is Way.SUBMIT else None
         fills = [self._typing(field, value) for field, value in await self._filler.values(page, form)] if form else []
         return [*fills, Action(name="hover" if trigger.way is Way.HOVER else "click", target=trigger.target)]

@@ -21,7 +21,7 @@ _BY_TYPE = {
     "month": "2024-05",
     "week": "2024-W18",
 }
-_LONG_TEXT = "Thanks, this is just what I needed."
+_LONG_TEXT = "Thanks, this is just what I needed"
 _SHORT_TEXT = "Spring update"
 
 

@@ -22,6 +22,7 @@ _SAMPLES = 2
 _MOST_PER_LIST = 8
 _MOST_PER_SHAPE = 4
 _MOST_PER_TEMPLATE = 8
+_REFINES = re.compile(r"(show )?(sort|order|filter|label|tag|categor|status|type)", re.IGNORECASE)
 _FORM = re.compile(r"(new|add|create|edit|change|upload|import|write)\b", re.IGNORECASE)
 
 
@@ -34,7 +35,7 @@ class Frontier:
         self._states: dict[str, State] = {}
         self._sections: dict[str, str] = {}
         self._shapes = Shapes()
-        self._refined: set[str] = set()
+        self._asides: set[str] = set()
         self._offered: set[Hashable] = set()
         self._start_slots: set[str] = set()
         self._tried: set[tuple[str, str]] = set()
@@ -56,8 +57,6 @@ class Frontier:
         self._per_section[section] += 1
         self._per_template[state.template] += 1
         self._shapes.add(state.observation.url)
-        if parent and self._is_refinement(state, self._states[parent]):
-            self._refined.add(state.id)
         offered = list(triggers)
         if not parent:
             self._start_slots = {trigger.target.slot for trigger in offered if trigger.furniture or trigger.searches}
@@ -69,11 +68,6 @@ class Frontier:
             if key not in self._offered:
                 self._offered.add(key)
                 self._push(trigger)
-
-    def _is_refinement(self, state: State, parent: State) -> bool:
-        """A filtered, sorted or further page of a list offers little that the list itself did not."""
-        same_path = canonical(state.observation.url).path == canonical(parent.observation.url).path
-        return same_path and (state.template == parent.template or parent.id in self._refined)
 
     def _push(self, trigger: Trigger) -> None:
         if (rank := self._rank(trigger)) is not None:
@@ -105,8 +99,17 @@ class Frontier:
         """Register what a trigger gave. It is `novel` if it led to the first state of a template."""
         group = self._list(trigger)
         self._stale[group] += not novel
+        if reached and reached.depth > self._states[trigger.source].depth and self._is_aside(trigger, reached):
+            self._asides.add(reached.id)
         if reached and trigger.way is Way.FOLLOW:
             self._led_to[group] = reached.template
+
+    def _is_aside(self, trigger: Trigger, reached: State) -> bool:
+        """A searched, filtered or rearranged form of a page offers little that the page itself did not."""
+        source = self._states[trigger.source]
+        same_path = canonical(reached.observation.url).path == canonical(source.observation.url).path
+        refined = same_path and (reached.template == source.template or source.id in self._asides)
+        return refined or trigger.searches or (trigger.minor and trigger.way is Way.CLICK)
 
     def _list(self, trigger: Trigger) -> Hashable:
         """The run of like controls that a trigger belongs to, on all the pages of its template."""
@@ -141,7 +144,7 @@ class Frontier:
         if state.depth == 0 and trigger.furniture and not (trigger.repeated or trigger.minor or alike) and stale < 4:
             return -10.0 + 0.01 * tries
         rank = 0.4 * state.depth + 0.4 * math.log2(self._per_section[self._sections[state.id]])
-        rank += 4 * trigger.minor + 2.5 * (state.id in self._refined)
+        rank += 4 * trigger.minor + 3 * (state.id in self._asides)
         rank += 4 * max(twins, alike) + 0.35 * tries + 1.5 * min(stale, 4)
         return rank + _prospect(trigger, state)
 
@@ -150,7 +153,8 @@ def _prospect(trigger: Trigger, state: State) -> float:
     """How unlikely a kind of trigger is to show a new function."""
     if trigger.way is not Way.FOLLOW:
         if trigger.way is Way.CLICK:
-            return 0.5 if trigger.opens and not trigger.repeated else 2.5
+            opens = trigger.opens and not trigger.repeated
+            return 2.5 if not opens else -1.0 if _REFINES.match(trigger.target.name) else 0.5
         return {Way.FILL: 0.0 if trigger.searches else 3.0, Way.HOVER: 2.0}.get(trigger.way, 1.0)
     address, here = canonical(trigger.target.href), canonical(state.observation.url)
     if address.path == here.path and not trigger.furniture:

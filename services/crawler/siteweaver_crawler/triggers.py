@@ -19,6 +19,9 @@ _FILE = re.compile(
     re.IGNORECASE,
 )
 _FEED = re.compile(r"(feed|format|export)=(atom|rss|json|xml|csv|xlsx)", re.IGNORECASE)
+_REARRANGES = re.compile(
+    r"(toggle|collapse|hide|expand) (the )?(side|section|bread|theme)|(dark|light) (mode|theme)", re.IGNORECASE
+)
 _LONGEST_MENU = 60
 _MOST_SAMPLES = 8
 
@@ -142,7 +145,10 @@ def _is_minor(branch: Branch, way: Way) -> bool:
     form = form_of(branch)
     in_editor = form is not None and not form.reads and way is Way.CLICK and not branch.within("row")
     in_footer = any(up.role == "contentinfo" or up.node.name.lower() == "footer" for up in branch.ancestors())
-    return in_editor or in_footer or not re.search(r"[^\W\d]", branch.node.name) and not branch.within("row")
+    rearranges = way is Way.CLICK and _REARRANGES.search(branch.node.name) is not None
+    return (
+        in_editor or in_footer or rearranges or not re.search(r"[^\W\d]", branch.node.name) and not branch.within("row")
+    )
 
 
 def _sample(branches: list[Branch]) -> list[Branch]:

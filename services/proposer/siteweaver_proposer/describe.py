@@ -13,8 +13,8 @@ from siteweaver.pages.lists import main_list
 from siteweaver.pages.outline import Branch, outline
 from siteweaver.v1.map_pb2 import Transition
 from siteweaver.v1.page_pb2 import Node, Page
-from siteweaver_proposer import wording
-from siteweaver_proposer.english import listed, quoted, sentence
+from siteweaver_proposer.rules import wording
+from siteweaver_proposer.rules.english import listed, quoted, sentence
 
 _MOST_NAMED = 6
 _REGIONS = {"banner": "header", "navigation": "navigation", "complementary": "sidebar", "contentinfo": "footer"}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from siteweaver.errors import BadInputError
-from siteweaver.v1.data_pb2 import Check, Pair, PriorSample
+from siteweaver.v1.data_pb2 import Check, Drop, Pair, PriorSample, Task
 from siteweaver.v1.map_pb2 import SiteMap, Split
 from siteweaver.v1.page_pb2 import Action, HeldRequest, Target
 from siteweaver.v1.run_pb2 import Report, RunStatus
@@ -16,6 +16,7 @@ REPORT_FILE = "report.json"
 MAP_FILE = "map.json"
 PRIOR_FILE = "prior.jsonl"
 PAIRS_FILE = "trajectories.jsonl"
+DROPS_FILE = "dropped.jsonl"
 
 Row = dict[str, Any]
 BlobPath = Callable[[str], str]
@@ -128,6 +129,10 @@ def pair_row(pair: Pair, trees: Sequence[str], path: BlobPath) -> Row:
         "ending": "held_write" if pair.trajectory.HasField("held") else "none",
         "steps": steps,
     }
+
+
+def drop_row(task: Task, drop: Drop) -> Row:
+    return {"id": task.id, "task": task.text, "kind": task.kind, "reason": drop.reason, "detail": drop.detail}
 
 
 def action_row(action: Action) -> Row:

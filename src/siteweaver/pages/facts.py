@@ -4,10 +4,11 @@ A fact is listed only when the page gives it once, so a question about it has on
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from siteweaver.pages.addresses import canonical, is_id
 from siteweaver.pages.layout import content, lines, plain_label, shown_name
 from siteweaver.pages.lists import Item, item_lists, main_list
 from siteweaver.pages.outline import CELLS, Branch, outline
@@ -31,6 +32,7 @@ _FLEETING = re.compile(
     re.IGNORECASE,
 )
 _EMPTY = re.compile(r"\W*|none|n/a|null|unknown", re.IGNORECASE)
+_COUNTED = ("results", "matches", "items", "entries", "products", "records")
 _LONGEST_VALUE = 70
 _LONGEST_LABEL_WORDS = 6
 
@@ -55,9 +57,11 @@ def facts(page: Page) -> list[Fact]:
     """Every fact that the page states exactly once and that will still hold in a minute."""
     root = outline(page.nodes)
     body = list(content(root))
-    items = [item for one in item_lists(root) if not one.in_furniture and len(one.items) > 1 for item in one.items]
+    lists = [one for one in item_lists(root) if not one.in_furniture and len(one.items) > 1]
+    items = [item for one in lists for item in one.items]
     main = main_list(root)
-    items += main.items if main and len(main.items) == 1 and main.items[0].entry.role != "row" else []
+    # A search may find just one card.
+    items += main.items if main and len(main.items) == 1 and _is_headed(main.items[0]) else []
     entries = {item.entry for item in items if item.has_details}
     loose = [b for b in body if b.role in ("text", "link") and not b.within("table", "heading", "term", "definition")]
     loose = [b for b in loose if b not in entries and not entries.intersection(b.ancestors())]
@@ -66,8 +70,9 @@ def facts(page: Page) -> list[Fact]:
         *(fact for branch in body if not entries.intersection(branch.ancestors()) for fact in _definition(branch)),
         *(fact for line in lines(loose) for fact in _line_facts(line)),
         *(fact for item in items if item.entry.role != "row" for fact in _card_facts(item)),
+        *(fact for one in lists for fact in _linked_facts(one.items)),
         *_own_price(body, loose),
-        *(_list_facts(main.items, loose + _pager_text(root), page) if main else ()),
+        *(_list_facts(main.items, loose, _pager_text(root), page) if main else ()),
     ]
     times = Counter((fact.row.casefold(), fact.label.casefold()) for fact in found)
     return [fact for fact in found if times[fact.row.casefold(), fact.label.casefold()] == 1 and _is_sound(fact)]
@@ -76,6 +81,10 @@ def facts(page: Page) -> list[Fact]:
 def read(page: Page, reading: Reading) -> Fact | None:
     """The fact that a question asks for, if the page states it."""
     return next((fact for fact in facts(page) if (fact.label, fact.row) == (reading.label, reading.row)), None)
+
+
+def _is_headed(item: Item) -> bool:
+    return any(b.role == "heading" and b.node.name == item.name for b in item.entry.walk())
 
 
 def _is_sound(fact: Fact) -> bool:
@@ -116,6 +125,7 @@ def _valued(label: str, branch: Branch, row: str = "") -> Iterator[Fact]:
 def _table_facts(table: Branch) -> Iterator[Fact]:
     rows = [one for one in table.walk() if one.role == "row" and one.within("table", "grid") is table]
     headers: list[str] = []
+    names = Counter(next((n.name for cell in row.children for n in _worded(cell)), "") for row in rows)
     for row in rows:
         cells = [cell for cell in row.children if cell.role in CELLS]
         if cells and all(cell.role == "columnheader" or not cell.children for cell in cells):
@@ -126,8 +136,10 @@ def _table_facts(table: Branch) -> Iterator[Fact]:
             yield from _valued(_label(cells[0]), cells[1])
         elif len(cells) == len(headers) and (named := next((cell for cell in cells if _worded(cell)), None)):
             name = shown_name(_worded(named)[0])
+            # A first column whose values repeat, such as the authors of a log, does not name its rows.
+            is_key = 4 * sum(times for times in names.values() if times > 1) <= len(rows)
             for header, cell in zip(headers, cells, strict=True):
-                if cell is not named:
+                if is_key and cell is not named:
                     yield from _valued(header, cell, name)
 
 
@@ -169,7 +181,30 @@ def _card_facts(item: Item) -> Iterator[Fact]:
         done = re.fullmatch(r"([A-Za-z]+ed)\b.{0,40}\bby", text.strip())
         if done and leaf.role == "link":
             yield Fact(DONE_BY + done[1].lower(), leaf.node.name, leaf.node, item.name)
+        if leaf.role == "link" and (count := re.fullmatch(r"([A-Z][a-z]{2,}s) (\d[\d,]*)", leaf.node.name)):
+            yield Fact(COUNT_OF + count[1].lower(), count[2], leaf.node, item.name)
         text = f"{text} {leaf.node.name}" if leaf.role == "text" else ""
+
+
+def _linked_facts(items: list[Item]) -> Iterator[Fact]:
+    """A card's links to its category or label carry no caption, but their addresses say what they are."""
+    by_slot: dict[str, list[tuple[Item, Node]]] = defaultdict(list)
+    for item in items:
+        for node in _worded(item.entry) if item.entry.role != "row" else ():
+            if node.href and canonical(node.href) != canonical(item.link.href) and re.search(r"[^\W\d]", node.name):
+                by_slot[node.slot].append((item, node))
+    for links in by_slot.values():
+        addresses = {canonical(node.href) for _, node in links}
+        keys = {key for one in addresses for other in addresses for key, _ in one.query - other.query}
+        folders = {one.segments[-2] if len(one.segments) > 1 and is_id(one.segments[-1]) else "" for one in addresses}
+        words = keys if len({one.path for one in addresses}) == 1 else folders
+        if (
+            len(words) == 1
+            and len({node.name for _, node in links}) > 1
+            and (word := re.sub(r"(_id|s)$", "", words.pop())).isalpha()
+            and len(word) > 2
+        ):
+            yield from (Fact(word, node.name, node, item.name) for item, node in links)
 
 
 def _own_price(body: list[Branch], loose: list[Branch]) -> Iterator[Fact]:
@@ -191,17 +226,10 @@ def amount(text: str) -> float:
     return float(re.sub(r"\D", "", digits[: cents.start()] if cents else digits) + (f".{cents[1]}" if cents else ""))
 
 
-def _list_facts(items: list[Item], around: list[Branch], page: Page) -> Iterator[Fact]:
-    nouns = {
-        "results",
-        "matches",
-        "items",
-        "entries",
-        "products",
-        "records",
-        *re.findall(r"[a-z]+s\b", page.title.lower()),
-    }
-    for line in lines(leaf for leaf in around if leaf.role == "text"):
+def _list_facts(items: list[Item], loose: list[Branch], pager: list[Branch], page: Page) -> Iterator[Fact]:
+    named = " ".join([page.title, *(leaf.node.name for leaf in pager if re.fullmatch(r"\d+ \w+", leaf.node.name))])
+    nouns = {*_COUNTED, *re.findall(r"[a-z]+s\b", named.lower())}
+    for line in lines(leaf for leaf in loose + pager if leaf.role == "text"):
         text = " ".join(node.name for node in line)
         for number, noun in re.findall(r"(?<![\d.,$€£-])(\d[\d,]*) ([a-z]+)\b", text) if len(text) < 80 else ():
             # "Showing 20 results" may count one page only, where "of 60" or "found 60" counts them all.

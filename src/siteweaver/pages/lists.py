@@ -1,7 +1,7 @@
 """Finds the lists of a page, whether they are tables, cards or bare links, and the item that each entry names."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from siteweaver.pages.addresses import canonical, differences, is_id
@@ -10,6 +10,7 @@ from siteweaver.pages.outline import Branch
 from siteweaver.v1.page_pb2 import Node
 
 _ENTRIES = ("listitem", "row", "article")
+_LATEST_LEAD = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,12 @@ def _lead(entry: Branch) -> Branch | None:
     own = _own_leaves(entry)
     links = [leaf for leaf in own if leaf.role in ("link", "clickable") and re.search(r"\w", leaf.node.name)]
     links = [leaf for leaf in links if leaf.node.href] or links
-    if not links:
+    # A block with fields, or with much before its first link, is a part of the layout and no entry.
+    if (
+        not links
+        or own.index(links[0]) > _LATEST_LEAD
+        or any(leaf.role == "textbox" for leaf in own[: own.index(links[0])])
+    ):
         return None
     headed = next((link for link in links if link.parent and link.parent.role == "heading"), None)
     first = headed or links[0]
@@ -130,3 +136,11 @@ def main_list(root: Branch) -> ItemList | None:
     """The list that a listing page is there to show."""
     listed = [one for one in item_lists(root) if not one.in_furniture]
     return max(listed, key=lambda one: sum(item.entry.node.box.height for item in one.items), default=None)
+
+
+def record_entries(root: Branch) -> set[Branch]:
+    """The table rows and repeated cards of a page, whose links are about their own entry and not about the page."""
+    cards = [b for b in root.walk() if b.role in _ENTRIES and not is_furniture(b)]
+    cards = [card for card in cards if len(own := _own_leaves(card)) > 1 and any(leaf.role == "text" for leaf in own)]
+    times = Counter(card.node.slot for card in cards)
+    return {card for card in cards if times[card.node.slot] > 1} | {b for b in root.walk() if b.role == "row"}

@@ -3,21 +3,23 @@
 import heapq
 import itertools
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import quote, unquote
 
 from siteweaver.checks import contains
 from siteweaver.pages.addresses import canonical, differences
-from siteweaver.v1.map_pb2 import Transition
 from siteweaver.v1.page_pb2 import Action
-from siteweaver_proposer.legs import Kind, Leg, Legs
-from siteweaver_proposer.views import View, Views
+from siteweaver_proposer.rules.legs import Kind, Leg, Legs
+from siteweaver_proposer.rules.searches import searches
+from siteweaver_proposer.rules.views import View, Views
 
-_MOST_ITEMS = 3
+_MOST_ITEMS = 2
 """A task names every item on its way, and more than this would not read as a request."""
 _MOST_STEPS = 9
 _MOST_SIBLINGS = 24
+_FEW = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,33 +51,35 @@ class Place:
         return Place(leg.to, (*self.legs, leg))
 
 
-def places(views: Views, legs: Legs) -> Iterator[Place]:
-    """Each mapped page by its shortest way, then the unvisited items of its lists, and those again by search."""
-    mapped = _shortest_ways(views, legs)
-    search = _site_search(views)
-    searched = set()
-    for place in mapped.values():
-        if not place.items or _is_distinct(place, legs):
+def places(legs: Legs) -> Iterator[Place]:
+    """Each mapped page by its shortest way, and each listed item, visited or not, by the ways that a person would take."""
+    ways: dict[Hashable, list[Place]] = defaultdict(list)
+    for place in _shortest_ways(legs).values():
+        if not place.items:
             yield place
         items = [leg for leg in legs.of(place.view) if leg.kind is Kind.ITEM and _may_follow(place, leg)]
         for item in items[:: -(-len(items) // _MOST_SIBLINGS) or 1]:
-            if (arrived := place.then(item)).steps <= _MOST_STEPS and _is_distinct(arrived, legs):
-                known = mapped.get(item.to)
-                if not (item.exact and known and known.steps < arrived.steps):
-                    yield from _within(arrived, item, views, legs)
-            findable = search and item.to.template in search[1] and legs.is_unique(item)
-            if search and findable and (item.label, item.href) not in searched:
-                searched.add((item.label, item.href))
-                typing = Action(name="type", value=item.label, enter=True, target=search[0].action.target)
-                found = Leg(Kind.SEARCH, typing, item.label, 1, views.by_id[search[0].target])
-                item_found = replace(item, steps=0 if found.to.template == item.to.template else 1)
-                yield from _within(Place(item.to, (found, item_found)), item_found, views, legs)
+            if (arrived := place.then(item)).steps <= _MOST_STEPS and legs.is_unique(arrived.items[0]):
+                ways[canonical(item.href) if item.href else item.label].append(arrived)
+    search = next((one for one in searches(legs.views.start, legs.views) if one.finds(legs.views)), None)
+    findable = search.finds(legs.views) if search else set()
+    for found in ways.values():
+        # A product is looked for in the catalogue, although an old order may link to it as well.
+        best = min(found, key=lambda one: (len(one.legs), -legs.size(one.legs[-1]), one.steps))
+        item = best.legs[-1]
+        by_search = search and item.to.template in findable and legs.is_unique(item) and best.steps > 1
+        if search and by_search:
+            yield from _within(
+                Place(item.to, (search.leg(item.label), replace(item, steps=int(not search.jumps)))), legs
+            )
+        if not by_search or (len(best.legs) <= 2 and legs.size(item) > _FEW):
+            yield from _within(best, legs)
 
 
-def _shortest_ways(views: Views, legs: Legs) -> dict[View, Place]:
+def _shortest_ways(legs: Legs) -> dict[View, Place]:
     found: dict[View, Place] = {}
     order = itertools.count()
-    queue = [(0.0, next(order), Place(views.start))]
+    queue = [(0.0, next(order), Place(legs.views.start))]
     while queue:
         cost, _, place = heapq.heappop(queue)
         if place.view not in found:
@@ -113,24 +117,27 @@ def _concerns(url: str, item_url: str) -> bool:
     return canonical(url).path.startswith(address.path + "/") and not address.query or bool(parts.intersection(own))
 
 
-def _is_distinct(place: Place, legs: Legs) -> bool:
-    """Whether the names of the items on the way pick out one thing."""
-    return legs.is_unique(place.items[0])
-
-
-def _within(place: Place, item: Leg, views: Views, legs: Legs, depth: int = 2) -> Iterator[Place]:
-    """An item's page, and the tabs and dialogs that belong to it."""
+def _within(place: Place, legs: Legs) -> Iterator[Place]:
+    """An item's page, and the tabs, dialogs and forms that belong to it, up to two moves away."""
     yield place
-    for leg in legs.of(place.view) if depth else ():
-        belongs = (
-            leg.kind is not Kind.ITEM and _may_follow(place, leg) and all(leg.to is not one.to for one in place.legs)
-        )
-        if belongs and (item.exact or _is_usual(leg, place.view, views)):
-            onward = leg if item.exact else _transposed(leg, item)
-            if onward.kind is Kind.OPEN:
-                yield from _within(place.then(onward), item, views, legs, depth - 1)
-            else:
-                yield place.then(onward)
+    item = place.legs[-1]
+    # What was opened on one page of a template is there on the others too.
+    samples = [item.to, *(one for one in legs.views.of_template[item.to.template] if one is not item.to)]
+    level = [(place, sample, sample) for sample in samples]
+    labels = {item.label}
+    for _ in range(2):
+        reached = []
+        for start, view, sample in level:
+            exact = start.exact and sample is item.to
+            for leg in legs.of(view):
+                concerns = leg.kind is Kind.OPEN or not leg.href or _concerns(leg.href, sample.url)
+                is_new = leg.kind is not Kind.ITEM and leg.label not in labels and leg.to.template != item.to.template
+                if is_new and concerns and (exact or _is_usual(leg, view, legs.views)):
+                    labels.add(leg.label)
+                    yield (onward := start.then(leg if exact else _transposed(leg, sample.url, item.href)))
+                    if leg.kind is Kind.OPEN or onward.exact:
+                        reached.append((onward, leg.to, sample))
+        level = reached
 
 
 def _is_usual(leg: Leg, view: View, views: Views) -> bool:
@@ -140,23 +147,11 @@ def _is_usual(leg: Leg, view: View, views: Views) -> bool:
     return not counted and all(any(n.control and contains(n.name, leg.label) for n in page.nodes) for page in pages)
 
 
-def _transposed(leg: Leg, item: Leg) -> Leg:
+def _transposed(leg: Leg, mapped_url: str, url: str) -> Leg:
     """A leg that was mapped on one item, for another."""
     action = Action()
     action.CopyFrom(leg.action)
-    for old, new in differences(item.to.url, item.href) or ():
+    for old, new in differences(mapped_url, url) or ():
         part = rf"(?<=[/=])({re.escape(old)}|{re.escape(quote(old))})(?=[/&?#]|$)"
         action.target.href = re.sub(part, quote(unquote(new)), action.target.href)
     return replace(leg, action=action, exact=False)
-
-
-def _site_search(views: Views) -> tuple[Transition, set[str]] | None:
-    """The start page's search, and the templates whose items it was seen to find by name."""
-    for transition in views.start.exits:
-        words, results = transition.action.value, views.by_id[transition.target]
-        if transition.action.enter and canonical(results.url).path != canonical(views.start.url).path:
-            links = (node for node in results.page.nodes if node.href and contains(node.name, words))
-            found = [results] if results.subject == words else filter(None, (views.at(node.href) for node in links))
-            if templates := {view.template for view in found if contains(f"{view.subject} {view.page.title}", words)}:
-                return transition, templates - {results.template} or templates
-    return None

@@ -9,6 +9,13 @@ _NOT_NOUNS = frozenset(
     visit what when where which who why write your""".split()  # noqa: SIM905
 )
 _NOT_PLURAL = re.compile(r"(ss|us|is|news|ics|details|settings|preferences|contents|analytics)$")
+_SHORT_FORMS = {
+    r"^qty\.?$": "quantity",
+    r"^(num\.?|no\. of) ": "number of ",
+    r"\bincl?\.? (?=\w)": "including ",
+    r"\bexcl?\.? (?=\w)": "excluding ",
+    r"^stock$": "stock level",
+}
 _PEOPLE = re.compile(r"(author|creator|editor|owner|assignee|user|reviewer|manager|customer|contact|by)$")
 
 
@@ -25,7 +32,7 @@ def lowered(label: str) -> str:
 def is_noun(label: str) -> bool:
     """Whether "the ... of" can be put around a label."""
     words = label.lower().split()
-    plain = re.fullmatch(r"[A-Za-z][A-Za-z -]*( \([\w. ]+\))?", label) and 0 < len(words) <= 4
+    plain = re.fullmatch(r"[A-Za-z][A-Za-z. -]*( \([\w. ]+\))?", label) and 0 < len(words) <= 4
     return bool(plain) and (words[0] not in _NOT_NOUNS or label.lower() == "status") and not is_participle(label)
 
 
@@ -62,6 +69,18 @@ def singular(plural: str) -> str:
         if text.endswith(ending):
             return text.removesuffix(ending) + replacement
     return text.removesuffix("s")
+
+
+def plural(noun: str) -> str:
+    """Several of a thing."""
+    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def spelled_out(label: str) -> str:
+    """A column's heading as it would be said."""
+    for short, full in _SHORT_FORMS.items():
+        label = re.sub(short, full, label, flags=re.IGNORECASE)
+    return label
 
 
 def names_a_person(label: str) -> bool:

@@ -1,0 +1,88 @@
+"""A task that could be set, built from a place and what is to be done there."""
+
+import itertools
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from siteweaver.splits import item_key, split_of
+from siteweaver.v1.data_pb2 import Move, Reading, Task
+from siteweaver_proposer.rules.english import quoted, sentence
+from siteweaver_proposer.rules.families import short_name
+from siteweaver_proposer.rules.legs import Kind
+from siteweaver_proposer.rules.places import Place
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """What choosing among tasks needs to know. Few are chosen, so the `Task` itself is made only on request."""
+
+    kind: str
+    text: str
+    place: Place
+    asks: str = ""
+    """What it wants of its page, whichever item that is about: a label, a filter, a button."""
+    moves: Sequence[Move] = ()
+    """What is done after arriving."""
+    scrolls: int = 0
+    reading: Reading | None = None
+    about: str = ""
+    """The address of its item, where that is not the last one on the way."""
+    worth: float = 0.0
+    """Above zero for a task that a person is more likely to ask, below for one that may not work out."""
+
+    @cached_property
+    def steps(self) -> int:
+        """The steps that it is expected to take. A write ends on its own last action."""
+        return self.place.steps + len(self.moves) + self.scrolls + (self.kind != "write")
+
+    @cached_property
+    def pattern(self) -> str:
+        return f"{self.kind} {self.place.view.template} {self.asks}".strip()
+
+    @cached_property
+    def item(self) -> str:
+        last = self.place.items[-1].href if self.place.items else ""
+        return item_key(self.about or last or self.place.view.url)
+
+    @cached_property
+    def section(self) -> str:
+        """The part of the site that its first move leads to."""
+        first = self.place.legs[0] if self.place.legs else None
+        return "" if first is None else first.label if first.kind in (Kind.MENU, Kind.OPEN) else first.to.template
+
+    def task(self) -> Task:
+        return Task(
+            text=sentence(self.text),
+            source="rules",
+            split=split_of(self.item),
+            kind=self.kind,
+            item=self.item,
+            pattern=self.pattern,
+            route=[*_route(self.place), *self.moves],
+            reading=self.reading,
+            expected=[short_name(leg.label) for leg in self.place.items[-1:]],
+        )
+
+
+def variant(*parts: str) -> int:
+    """An arbitrary number that is the same in every run."""
+    return zlib.crc32(" ".join(parts).encode())
+
+
+def _route(place: Place) -> list[Move]:
+    moves = []
+    for leg, following in itertools.zip_longest(place.legs, place.legs[1:]):
+        purposes = {
+            Kind.OPEN: "to see its entries" if following else "to bring it up",
+            Kind.MENU: "to get to the right section" if following else "to reach the page that the task is about",
+            Kind.ITEM: f"since the task names {quoted(leg.label)}",
+            Kind.SEARCH: "to look it up by name" if following else "to search as the task says",
+        }
+        # A search on the way to an item may be skipped. One that the task asks for may not.
+        moves.append(
+            Move(action=leg.action, purpose=purposes[leg.kind], essential=leg.kind is Kind.SEARCH and not following)
+        )
+        moves += [Move(action=leg.submit, purpose="to run the search")] if leg.submit else []
+    return moves

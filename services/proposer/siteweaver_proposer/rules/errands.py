@@ -1,0 +1,56 @@
+"""Tasks that go somewhere, and tasks that end on a write."""
+
+from collections.abc import Iterator
+
+from siteweaver.pages.layout import plain_label
+from siteweaver.v1.data_pb2 import Move
+from siteweaver.v1.map_pb2 import Transition
+from siteweaver.v1.page_pb2 import Action, Target
+from siteweaver_proposer.rules import wording
+from siteweaver_proposer.rules.candidates import Candidate, variant
+from siteweaver_proposer.rules.legs import Kind
+from siteweaver_proposer.rules.places import Place
+from siteweaver_proposer.rules.views import View, Views
+
+_LEAST_TO_READ = 60
+
+
+def navigation(place: Place) -> Iterator[Candidate]:
+    """An open menu is on the way to somewhere. A page is a destination, and so is a dialog with something to read."""
+    view = place.view
+    reads = sum(len(b.node.name) for b in view.own if b.role == "text") > _LEAST_TO_READ
+    if place.legs and (not view.under or (reads and any(b.role in ("dialog", "tabpanel") for b in view.own))):
+        text = wording.navigation(place, variant(*(leg.label for leg in place.legs)))
+        yield Candidate("navigation", text, place, worth=0.0 if place.tail else -1.0)
+
+
+def writes(place: Place, views: Views) -> Iterator[Candidate]:
+    """The held writes of a template, for each whose button says what it does."""
+    held = (t for one in views.of_template[place.view.template] for t in one.exits if t.HasField("held"))
+    for transition in {one.action.target.name: one for one in held if one.action.name == "click"}.values():
+        target = transition.action.target
+        buttons = [
+            b for b in place.view.own if b.node.control and (b.node.name, b.node.role) == (target.name, target.role)
+        ]
+        # A button that is in every entry of a list belongs to the entry, and one on every tab to the item's own page.
+        on_a_tab = not transition.fills and bool(place.tail) and place.tail[-1].kind is Kind.MENU
+        if len(buttons) != 1 or buttons[0].within("row") or on_a_tab or not _fills_matter(transition, place.view):
+            continue
+        entries = [(plain_label(fill.target.name), fill.value) for fill in transition.fills]
+        if text := wording.write(place, plain_label(target.name), entries):
+            fills = [Action(name="type", value=fill.value, target=fill.target) for fill in transition.fills]
+            submit = Action(name="click", target=Target(role=target.role, name=target.name, slot=buttons[0].node.slot))
+            moves = [Move(action=fill, purpose="to fill in the form", essential=True) for fill in fills]
+            moves.append(Move(action=submit, purpose="to submit it" if fills else "to do as asked", essential=True))
+            yield Candidate("write", text, place, target.name, moves, place.view.scrolls_to(buttons[0].node))
+
+
+def _fills_matter(transition: Transition, view: View) -> bool:
+    """The crawl fills an optional field when a form requires none. Nobody would ask for just that, unless it is a text."""
+    fields = [
+        node
+        for node in view.page.nodes
+        for fill in transition.fills
+        if node.slot == fill.target.slot and node.name == fill.target.name
+    ]
+    return all("required" in node.states or node.markup.get("tag") == "textarea" for node in fields)

@@ -1,0 +1,94 @@
+"""Picks a varied set of tasks from the candidates: of every kind, over the whole site, and no two alike."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from siteweaver.runtime.run_store import digest
+from siteweaver.v1.data_pb2 import Task
+from siteweaver_proposer.rules.candidates import Candidate, variant
+
+_SHARES = {"lookup": 0.43, "filter": 0.2, "navigation": 0.18, "search": 0.11, "write": 0.08}
+_MEAN_STEPS = 4.5
+"""Below this mean, a longer task is preferred to a shorter one, and the more so the further below."""
+_ALIKE = 0.72
+"""Two tasks that share more of their words than this are alike."""
+_SHORTLIST = 4
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", text.casefold()))
+
+
+def _goal(task: Task) -> tuple[str, ...]:
+    """Equal for two tasks that want the same, however they are worded or reached."""
+    essentials = sorted(move.action.value or move.action.target.name for move in task.route if move.essential)
+    last = [move.action.target.href or move.action.target.name for move in task.route[-1:] if task.kind == "navigation"]
+    return task.item, task.reading.label, task.reading.row, *essentials, *last
+
+
+def _traits(pattern: str) -> list[tuple[str, str]]:
+    kind, template, asks = [*pattern.split(" ", 2), "", ""][:3]
+    return [("kind", kind), ("pattern", pattern), ("page", template), ("asks", asks or pattern)]
+
+
+class _Chosen:
+    """The tasks so far, and what one more would add."""
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._spare_steps = 0.0
+        self._uses: Counter[tuple[str, str]] = Counter()
+        self._goals: set[tuple[str, ...]] = set()
+        self._wordings: list[frozenset[str]] = []
+        self._with_word: dict[str, list[int]] = defaultdict(list)
+
+    def add(self, task: Task, candidate: Candidate | None = None) -> None:
+        self._count += 1
+        self._uses.update([*_traits(task.pattern), ("item", task.item)])
+        self._goals.add(_goal(task))
+        for word in _words(task.text):
+            self._with_word[word].append(len(self._wordings))
+        self._wordings.append(_words(task.text))
+        if candidate:
+            self._spare_steps += candidate.steps - _MEAN_STEPS
+            self._uses["section", candidate.section] += 1
+
+    def has_like(self, task: Task) -> bool:
+        words = _words(task.text)
+        shared = Counter(i for word in words for i in self._with_word[word])
+        return _goal(task) in self._goals or any(n > _ALIKE * len(words | self._wordings[i]) for i, n in shared.items())
+
+    def value(self, candidate: Candidate) -> float:
+        steps = candidate.steps
+        of_kind, of_pattern, of_page, of_ask = (self._uses[trait] for trait in _traits(candidate.pattern))
+        owed = max(-5.0, min(_SHARES[candidate.kind] * (self._count + 1) - of_kind, 6.0))
+        urge = 0.4 + min(0.35 * max(0.0, -self._spare_steps), 4.0)
+        length = urge * min(steps, 5) - 0.7 * max(0, steps - 6) - 3 * (steps < 3)
+        repeats = 1.3 * of_pattern + 0.5 * of_ask + 0.9 * self._uses["item", candidate.item]
+        crowding = 6 * (self._uses["section", candidate.section] + of_page) / (self._count + 4)
+        wordy = 0.3 * max(0, len(candidate.text.split()) - 14)
+        return candidate.worth + 1.2 * owed + length - repeats - crowding - wordy
+
+
+def select(candidates: Iterable[Candidate], count: int, existing: Sequence[Task]) -> list[Task]:
+    """Up to `count` tasks, each the most valuable given those before it. The same map gives the same tasks."""
+    chosen = _Chosen()
+    for task in existing:
+        chosen.add(task)
+    pools: dict[tuple[str, int, float], list[Candidate]] = defaultdict(list)
+    for candidate in sorted(candidates, key=lambda one: variant(one.text, str(one.steps))):
+        pools[candidate.pattern, candidate.steps, candidate.worth].append(candidate)
+    tasks: list[Task] = []
+    while len(tasks) < count and any(pools.values()):
+        # Within a pool candidates differ only in their item, so a few stand for all.
+        shortlist = [(pool, one) for pool in pools.values() for one in pool[:_SHORTLIST]]
+        shortlist.sort(key=lambda entry: -chosen.value(entry[1]))
+        for pool, candidate in shortlist[: 4 * _SHORTLIST]:
+            pool.remove(candidate)
+            if not chosen.has_like(task := candidate.task()):
+                task.id = digest(task.text.encode())[:12]
+                chosen.add(task, candidate)
+                tasks.append(task)
+                break
+    return tasks
