@@ -10,7 +10,6 @@ import ssl
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
@@ -29,6 +28,11 @@ _FLAGS = (
     "--disable-sync",
     "--disable-quic",
     "--disable-smooth-scrolling",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    # What speculation rules prefetch cannot be intercepted, so no such fetch gets a turn. This replaces Playwright's
+    # list of features, and so repeats it.
+    "--enable-features=CDPScreenshotNewSurface,SkipListAccountsWithoutGaiaCookies,PrefetchSchedulerTesting:"
+    "kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0/kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0",
 )
 _INSTALL = "Install one (`apt install chromium` or `playwright install chromium`), or name it in SITEWEAVER_BROWSER."
 
@@ -53,7 +57,7 @@ async def launch(playwright: Playwright, site: Site, *, windowed: bool = False) 
         executable_path=find_chromium(windowed=windowed),
         headless=not windowed,
         args=flags,
-        proxy=_proxy(site.browser.proxy),
+        proxy=ProxySettings(server=site.browser.proxy) if site.browser.proxy else None,
         # Ctrl-C is ours to handle: work in progress is cancelled before its browser goes.
         handle_sigint=False,
     )
@@ -69,16 +73,6 @@ async def launch(playwright: Playwright, site: Site, *, windowed: bool = False) 
         if windowed and "XServer" in error.message:
             raise BrowserError("There is no display to open a window on. Log in on a desktop machine.") from None
         raise BrowserError(f"The browser did not start ({error.message.splitlines()[0]}). {_INSTALL}") from None
-
-
-def _proxy(address: str) -> ProxySettings | None:
-    if not address:
-        return None
-    split = urlsplit(address if "://" in address else f"http://{address}")
-    server = f"{split.scheme}://{split.netloc.rpartition('@')[2]}"
-    if split.username:
-        return {"server": server, "username": unquote(split.username), "password": unquote(split.password or "")}
-    return {"server": server}
 
 
 def _trusted_keys(site: Site) -> list[str]:

@@ -1,32 +1,121 @@
-"""Logs in through a form, and tells when a login has been lost."""
+"""Logs in through a form."""
 
 import re
-from typing import NoReturn
-from urllib.parse import parse_qsl, urlsplit
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
 
 from playwright.async_api import ElementHandle, Error
 
-from siteweaver.browser import script
+from siteweaver.browser import entry, script
+from siteweaver.browser.logged_in import LOG_IN, is_login_page
+from siteweaver.browser.scope import in_scope
 from siteweaver.browser.secrets import Secrets
+from siteweaver.browser.signs import LOGIN_ADDRESS, address_sign, logs_out, words
+from siteweaver.browser.state import LoginState
 from siteweaver.browser.windows import Windows
 from siteweaver.errors import BadInputError, LoginError
-from siteweaver.v1.page_pb2 import HeldRequest, Page
+from siteweaver.v1.page_pb2 import HeldRequest
 from siteweaver.v1.site_pb2 import Site
 
-_LOG_IN = re.compile(
-    r"^\s*(log ?[io]n|sign ?in|anmelden|se connecter|connexion|iniciar sesi[oó]n|entrar|accedi|inloggen|войти|ログイン|登录|로그인)\b",
-    re.IGNORECASE,
-)
-_LOGIN_ADDRESS = re.compile(r"log_?-?[io]n|sign_?-?in|/auth|oauth|/sso|saml|sessions?/new", re.IGNORECASE)
+_GO_ON = re.compile(rf"{LOG_IN.pattern}|^\s*(continue|next|submit|weiter|suivant|siguiente)\s*$", re.IGNORECASE)
+_WRONG = r"wrong|invalid|incorrect|failed|denied|bad|unknown|not (?:valid|correct|recogni.ed)|falsch|ungültig|erron"
+_WHAT = r"passw|credential|log ?in|sign ?in|user ?name|authentic|kennwort|mot de passe|contraseña"
+_REFUSAL = re.compile(rf"(?:{_WRONG}).{{0,30}}(?:{_WHAT})|(?:{_WHAT}).{{0,30}}(?:{_WRONG})", re.IGNORECASE)
+_LONGEST_REFUSAL = 300
 _BY_HAND = "For single sign-on or a second factor, use `siteweaver login`."
 
 
-async def log_in(windows: Windows, site: Site, secrets: Secrets) -> None:
-    """Fill and submit the login form, starting from the login page, which is loaded."""
-    login = site.login
+@dataclass(frozen=True)
+class Landing:
+    """Where a login form led, and how sure that makes the login."""
 
-    async def field(selector: str, command: str) -> ElementHandle | None:
-        for frame in windows.current.page.frames:
+    url: str = ""
+    plausible: bool = False
+    """The site stored something new in the browser, and moved on from its login page."""
+    offers_logout: bool = False
+    held: list[HeldRequest] = field(default_factory=list)
+
+
+async def log_in(windows: Windows, site: Site, secrets: Secrets) -> tuple[Landing, LoginState]:
+    """Fill and submit the login form, starting from the login page, which is loaded."""
+    form = _Form(windows, site, secrets)
+    password = await form.reach_password()
+    before = await LoginState.take(windows.current.page)
+    await form.enter(password, secrets.password)
+    offers_logout = await form.require_accepted()
+    page = windows.current.page
+    state = await LoginState.take(page)
+    url = page.url if in_scope(site, page.url) else ""
+    moved_on = url == site.url or not (is_login_page(site, url) or LOGIN_ADDRESS.search(url.split("/", 3)[-1]))
+    return Landing(url, state != before and moved_on, offers_logout, windows.permit.held), state
+
+
+class _Form:
+    """A login form, on however many screens."""
+
+    def __init__(self, windows: Windows, site: Site, secrets: Secrets) -> None:
+        self._windows = windows
+        self._site = site
+        self._secrets = secrets
+
+    async def reach_password(self) -> ElementHandle:
+        """Follow a login link if need be, and give the user name. Returns the password field."""
+        login, page = self._site.login, self._windows.current.page
+        user, password = await self._user(), await self._password()
+        link = page.get_by_role("link", name=LOG_IN).or_(page.get_by_role("button", name=LOG_IN))
+        if not password and not (user and login.url) and await link.count():
+            await self._press(await link.first.element_handle())
+            user, password = await self._user(), await self._password()
+        if login.username_field and not user:
+            await self._fail(f"no field matches username_field {login.username_field}", "Mend it, or leave it out.")
+        if user and password:
+            await user.fill(login.username)
+        elif user:
+            await self.enter(user, login.username)
+            password = await self._password()
+        if not password:
+            advice = f"Check [login] url, username and password_field. {_BY_HAND}"
+            await self._fail("no password field was found", advice)
+        return password
+
+    async def enter(self, element: ElementHandle, text: str) -> None:
+        """Fill a field and submit it."""
+        self._windows.permit.typed = text
+        await element.fill(text)
+        inputs = self._windows.current.page.locator("input:visible")
+        fields, sent = await inputs.count(), self._windows.permit.submitted
+        await self._press(element)
+        # Without a <form>, Enter may do nothing.
+        if sent == self._windows.permit.submitted and await _is_formless(element):
+            button = self._windows.current.page.get_by_role("button", name=_GO_ON)
+            if fields == await inputs.count() and await button.count():
+                await self._press(await button.last.element_handle())
+
+    async def require_accepted(self) -> bool:
+        """Raise `LoginError` if the page shows that the login failed. True if it shows that it worked."""
+        found = await self._windows.current.page.evaluate(script.source("landing"))
+        signs = (address_sign(url) for url in found["addresses"])
+        by_label = any(logs_out(words(label)) and len(label) > 5 for label in found["labels"])
+        offers_logout = by_label or any(sign and sign.reason == "logout" for sign in signs)
+        if not offers_logout and await self._ask("asksForCode"):
+            await self._fail("the site asks for a code", _BY_HAND)
+        says_no = len(found["text"]) < _LONGEST_REFUSAL and _REFUSAL.search(found["text"])
+        # Many frameworks lead to a profile page that the site never made, so 404 is no refusal.
+        refused = (status := await self._ask("status")) >= 400 and status != 404
+        if not offers_logout and (refused or says_no or await self._password()):
+            advice = f"Check [login] username and ${self._site.login.password_env}."
+            await self._fail("the site refused the user name or the password", advice)
+        return offers_logout
+
+    async def _user(self) -> ElementHandle | None:
+        return await self._field(self._site.login.username_field, "usernameField")
+
+    async def _password(self) -> ElementHandle | None:
+        return await self._field(self._site.login.password_field, "passwordField")
+
+    async def _field(self, selector: str, command: str) -> ElementHandle | None:
+        # A frame that has not begun to load has no script to ask, and asking would wait for one.
+        for frame in [frame for frame in self._windows.current.page.frames if frame.url]:
             try:
                 found = await (
                     frame.query_selector(f"{selector} >> visible=true") if selector else script.element(frame, command)
@@ -39,83 +128,25 @@ async def log_in(windows: Windows, site: Site, secrets: Secrets) -> None:
                 return found
         return None
 
-    async def fields() -> tuple[ElementHandle | None, ElementHandle | None]:
-        return await field(login.username_field, "usernameField"), await field(login.password_field, "passwordField")
+    async def _ask(self, command: str) -> Any:
+        return await script.call(self._windows.current.page.main_frame, command)
 
-    async def submit(element: ElementHandle) -> None:
-        await script.call(windows.current.page.main_frame, "beginAction")
+    async def _press(self, element: ElementHandle) -> None:
+        await self._ask("beginAction")
         await element.focus()
-        await windows.current.page.keyboard.press("Enter")
-        await windows.settle(windows.current.page.frames)
+        await self._windows.current.page.keyboard.press("Enter")
+        await self._windows.settle(self._windows.current.page.frames)
+        await self._windows.mend()
 
-    async def fail(problem: str, advice: str) -> NoReturn:
-        said = await script.call(windows.current.page.main_frame, "complaint")
-        where = windows.current.page.url
-        raise LoginError(
-            secrets.redact(f"Could not log in at {where}: {problem}{f' (“{said}”)' if said else ''}. {advice}")
-        )
-
-    user, password = await fields()
-    link = windows.current.page.get_by_role("link", name=_LOG_IN).or_(
-        windows.current.page.get_by_role("button", name=_LOG_IN)
-    )
-    if not password and not (user and login.url) and await link.count():
-        await submit(await link.first.element_handle())
-        user, password = await fields()
-    if login.username_field and not user:
-        await fail(f"no field matches username_field {login.username_field}", "Mend it, or leave it out.")
-    if user:
-        await user.fill(login.username)
-    if user and not password:
-        await submit(user)
-        password = (await fields())[1]
-    if not password:
-        await fail("no password field was found", f"Check [login] url, username and password_field. {_BY_HAND}")
-    await password.fill(secrets.password)
-    await submit(password)
-    if await _still_waiting(password):
-        # Without a <form>, Enter may do nothing.
-        button = windows.current.page.get_by_role("button", name=_LOG_IN)
-        if await button.count():
-            await submit(await button.last.element_handle())
-    if (
-        await field(login.password_field, "passwordField")
-        or await script.call(windows.current.page.main_frame, "status") >= 400
-    ):
-        await fail(
-            "the site refused the user name or the password", f"Check [login] username and ${login.password_env}."
-        )
-    if await script.call(windows.current.page.main_frame, "asksForCode"):
-        await fail("the site asks for a code", _BY_HAND)
+    async def _fail(self, problem: str, advice: str) -> NoReturn:
+        said = await self._ask("complaint")
+        where = self._windows.current.page.url
+        message = f"Could not log in at {where}: {problem}{f' (“{said}”)' if said else ''}. {advice}"
+        raise LoginError(self._secrets.redact(message + entry.held_at_login(self._windows.permit.held)))
 
 
-async def _still_waiting(password: ElementHandle) -> bool:
+async def _is_formless(element: ElementHandle) -> bool:
     try:
-        return await password.is_visible() and not await password.evaluate("field => !!field.form")
+        return await element.is_visible() and not await element.evaluate("field => !!field.form")
     except Error:
         return False
-
-
-def is_login_page(site: Site, url: str) -> bool:
-    """Whether an address is the one that the settings name, whatever it adds to the query."""
-    given, asked = urlsplit(site.login.url), urlsplit(url)
-    same_page = (given.netloc, given.path.rstrip("/"), given.fragment) == (
-        asked.netloc,
-        asked.path.rstrip("/"),
-        asked.fragment,
-    )
-    return same_page and site.login.url != site.url and set(parse_qsl(given.query)) <= set(parse_qsl(asked.query))
-
-
-def logged_out_signs(site: Site, page: Page, held: list[HeldRequest]) -> set[str]:
-    """What a page shows that a logged-out visitor would see."""
-    controls = [node for node in page.nodes if node.control]
-    passwords = sum(node.markup.get("type") == "password" for node in controls)
-    signs = {
-        "form": passwords == 1 or (passwords > 1 and is_login_page(site, page.url)),
-        "address": is_login_page(site, page.url),
-        "link": any(_LOG_IN.search(node.name) and len(node.name) < 30 for node in controls),
-        "status": page.status == 401,
-        "provider": any(one.reason == "scope" and _LOGIN_ADDRESS.search(one.url) for one in held),
-    }
-    return {sign for sign, shown in signs.items() if shown}

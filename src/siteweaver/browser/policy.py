@@ -1,25 +1,25 @@
-"""Decides whether a request is sent or held. Pure functions."""
+"""Decides whether a request is sent or held, and what holding it costs the page. Pure functions."""
 
-import json
 import re
-from dataclasses import dataclass
-from email import message_from_string
-from email.policy import HTTP
 from enum import Enum, auto
-from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import unquote_plus
 
-from graphql import GraphQLError, OperationDefinitionNode, OperationType
-from graphql import parse as parse_graphql
+from graphql import OperationType
 
-from siteweaver.browser.scope import in_scope, is_own, matches, matches_address
-from siteweaver.browser.signs import Sign, address_sign, changes_account
+from siteweaver.browser import allow
+from siteweaver.browser.account import account_sign
+from siteweaver.browser.request import MESSAGE_KEYS, OPERATION_KEYS, READS, Call, Request, fields
+from siteweaver.browser.scope import in_scope, is_blocked, is_kin, is_own
+from siteweaver.browser.signs import LOGIN_ADDRESS, Sign, address_sign, is_report, names_a_read, names_a_save
 from siteweaver.v1.site_pb2 import Site
 
-_READS = ("GET", "HEAD", "OPTIONS")
+_ASSETS = ("Image", "Script", "Stylesheet", "Font", "Media")
+_STATIC_FILE = re.compile(r"\.(?!php|asp|jsp|do$|cgi|html?$)\w{2,5}$")
 _REFRESH_PATH = re.compile(r"(token|auth|session|jwt)s?[/_-](refresh|renew)/?$|(refresh|renew)[/_-]?(token|session)/?$")
-_SOCKET_GREETINGS = ("connection_init", "ping", "pong")
-_OPERATION_KEYS = ("operationName", "method", "action", "op", "type", "cmd", "command", "event")
+_ROTATES_KEY = re.compile(r"setting|(api|access|personal)[_-]?(token|key)s?/|/\d+/")
+_GREETINGS = {"ping", "pong", "heartbeat", "connection_init"}
+_SOCKET_IO_GREETING = re.compile(r"[235]|2probe|40([/{].*)?")
+_LOGIN_FIELD = re.compile(r"passw|pwd|saml|^(code|ticket|id_token|wresult)$", re.IGNORECASE)
 
 
 class Mode(Enum):
@@ -28,136 +28,114 @@ class Mode(Enum):
     READ = auto()
     WRITE = auto()
     LOGIN = auto()
+    """Read, and send what logging in takes."""
+    BY_HAND = auto()
+    """A person is at the window."""
 
 
-@dataclass(frozen=True)
-class Request:
-    """A request, or a WebSocket message (method `WS`), that a page wants to send."""
+def judge(site: Site, request: Request, mode: Mode, suspicion: Sign | None = None, typed: str = "") -> Sign | None:
+    """Why the request must be held, or None to send it.
 
-    method: str
-    url: str
-    kind: str = "XHR"
-    """Chromium's resource type, and `Page` for the document of a tab."""
-    body: str = ""
-    content_type: str = ""
-
-    @property
-    def is_document(self) -> bool:
-        """Whether its answer would be shown, in a tab or in a frame."""
-        return self.kind in ("Page", "Document")
-
-    def json(self) -> Any:
-        """The body as JSON, or None."""
-        try:
-            return json.loads(self.body)
-        except (ValueError, RecursionError):
-            return None
-
-    def values(self) -> dict[str, str]:
-        """The submitted fields, from a form, a JSON object or the query."""
-        if not self.body:
-            return dict(parse_qsl(urlsplit(self.url).query))
-        if isinstance(document := self.json(), dict):
-            return {k: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for k, v in document.items()}
-        if self.content_type.startswith("multipart/form-data"):
-            form = message_from_string(f"Content-Type: {self.content_type}\r\n\r\n{self.body}", policy=HTTP)
-            return {
-                str(part.get_param("name", "", "content-disposition")): part.get_filename() or str(part.get_payload())
-                for part in form.iter_parts()
-            }
-        if self.content_type.startswith("application/x-www-form-urlencoded"):
-            return dict(parse_qsl(self.body))
-        return {"body": self.body}
-
-
-def judge(site: Site, request: Request, mode: Mode, suspicion: Sign | None = None) -> Sign | None:
-    """Why the request must be held, or None to send it. `suspicion` is what the control behind it showed."""
-    if matches_address(site.scope.block, request.url):
+    `suspicion` is what the control behind it showed, and `typed` what was last entered in the login form.
+    """
+    if is_blocked(site, request.url):
         return Sign("scope", "[scope] block names it")
-    if mode is Mode.LOGIN:
+    if mode is Mode.BY_HAND or (mode is Mode.LOGIN and _logs_in(site, request, typed)):
         return None
     if request.kind == "Page" and not in_scope(site, request.url):
         return Sign("scope", "it is on another site")
-    if any(_allows(pattern, request) for pattern in site.writes.allow):
+    sign = _read_sign(site, request, suspicion) if request.method in READS else _write_sign(request, suspicion)
+    if sign is None:
         return None
-    sign = _write_sign(site, request, suspicion)
-    if sign is None or sign.reason == "logout":
-        return sign
-    if changes_account(request.url, list(request.values())):
-        return Sign("account", "it changes the login or the account")
+    if sign.reason == "write":
+        sign = account_sign(request) or sign
+    patterns = [pattern for pattern in site.writes.allow if sign.reason == "write" or allow.is_exact(pattern)]
+    if any(allow.allows(pattern, request) for pattern in patterns):
+        return None
     on_site = in_scope(site, re.sub("^ws", "http", request.url))
-    return None if mode is Mode.WRITE and on_site else sign
+    return None if mode is Mode.WRITE and sign.reason == "write" and on_site else sign
 
 
-def _write_sign(site: Site, request: Request, suspicion: Sign | None) -> Sign | None:
-    if request.method in _READS:
-        if _graphql_kinds(dict(parse_qsl(urlsplit(request.url).query))) & {OperationType.MUTATION}:
-            return Sign("write", "a GraphQL mutation")
-        if request.kind == "Page" and request.url == site.url:
+def _read_sign(site: Site, request: Request, suspicion: Sign | None) -> Sign | None:
+    if _mutates(request):
+        return Sign("write", "a GraphQL mutation")
+    if request.kind == "Page" and request.url == site.url:
+        return None
+    if request.kind in (*_ASSETS, "Other"):
+        if not is_kin(site, request.url):
             return None
-        is_asset = request.kind in ("Image", "Script", "Stylesheet", "Font", "Media")
-        if is_asset and (not is_own(site, request.url) or re.search(r"\.\w{2,5}$(?<!php)", urlsplit(request.url).path)):
+        # An icon may be called `delete.png`, and a script's address may carry a nonce.
+        if _STATIC_FILE.search(request.path):
             return None
-        return address_sign(request.url, navigation=request.is_document) or suspicion
-    sign = address_sign(request.url, navigation=False) or suspicion
-    if sign and sign.reason == "logout":
+    return _gravest(address_sign(request.url, navigation=request.is_document), suspicion)
+
+
+def _write_sign(request: Request, suspicion: Sign | None) -> Sign | None:
+    sign = _gravest(address_sign(request.url, navigation=False), suspicion)
+    if sign and sign.reason != "write":
         return sign
-    if _refreshes_token(request) or _only_queries(request):
+    if _mutates(request):
+        return Sign("write", "a GraphQL mutation")
+    if request.method in ("POST", "WS") and (all(request.graphql) or _renews_login(request)):
+        return None
+    if request.is_message and all(_greets(request, call) for call in request.calls):
         return None
     return Sign("write", "a WebSocket message" if request.method == "WS" else f"a {request.method} request")
 
 
-def _allows(pattern: str, request: Request) -> bool:
-    method, address, body = [*pattern.split(maxsplit=2), "*", "*"][:3]
-    return (
-        matches(method.upper(), request.method)
-        and matches_address([address], request.url)
-        and matches(body, request.body)
-    )
+def _gravest(*signs: Sign | None) -> Sign | None:
+    return min(filter(None, signs), key=lambda sign: sign.reason == "write", default=None)
 
 
-def allow_pattern(request: Request) -> str:
-    """The narrowest `[writes] allow` pattern that lets requests like this one pass."""
-    path = re.sub(r"(?<=/)(\d+|(?=[^/]*\d)[\w-]{16,})(?=/|$)", "*", urlsplit(request.url).path)
-    pattern = f"{request.method} *{path}"
-    if request.method in _READS and (query := parse_qsl(urlsplit(request.url).query)):
-        return pattern + "?" + "&".join(f"{k}={v if k in _OPERATION_KEYS else '*'}" for k, v in query)
-    # One address often serves reads and writes alike, and the body says which.
-    for key in _OPERATION_KEYS:
-        if named := re.search(rf'"{key}"\s*:\s*"[\w./:-]{{1,60}}"|(?<!\w){key}=[\w./:-]{{1,60}}', request.body):
-            return f"{pattern} *{named[0]}*"
-    return pattern
+def _mutates(request: Request) -> bool:
+    return any(one.operation is OperationType.MUTATION for call in request.graphql for one in call)
 
 
-def _refreshes_token(request: Request) -> bool:
-    if request.method != "POST":
+def _renews_login(request: Request) -> bool:
+    if request.is_document or request.is_message:
         return False
-    by_path = _REFRESH_PATH.search(urlsplit(request.url).path.lower()) is not None
-    return by_path or request.values().get("grant_type") == "refresh_token"
+    path, values = request.path.lower(), request.values()
+    if values.get("grant_type") in ("refresh_token", "authorization_code"):
+        return True
+    only_the_token = [re.sub("[_-]", "", name.lower()) for name in values] in (["refreshtoken"], ["refresh"])
+    named = _REFRESH_PATH.search(path) or (only_the_token and re.search(r"(refresh|token)/?$", path))
+    return bool(named) and not _ROTATES_KEY.search(path)
 
 
-def _only_queries(request: Request) -> bool:
-    if request.content_type.startswith("application/graphql"):
-        calls = [{"query": request.body}]
-    else:
-        document = request.json()
-        calls = document if isinstance(document, list) and document else [document]
-    if request.method == "WS" and isinstance(message := calls[0], dict):
-        if message.get("type") in _SOCKET_GREETINGS:
-            return True
-        calls = [message.get("payload", {})]
-    kinds = [_graphql_kinds(call) for call in calls]
-    return request.method in ("POST", "WS") and all(kind and OperationType.MUTATION not in kind for kind in kinds)
+def _greets(request: Request, call: Call) -> bool:
+    """Whether a message only opens a connection, keeps it alive or ends a subscription."""
+    if "EIO" in request.query and _SOCKET_IO_GREETING.fullmatch(str(call.get("body"))):
+        return True
+    said = {value.lower() for name, value in fields(call) if name in OPERATION_KEYS + MESSAGE_KEYS}
+    endings = {"complete", "stop", "connection_terminate"} if "graphql" in request.content_type else set()
+    return bool(said) and said <= _GREETINGS | endings
 
 
-def _graphql_kinds(call: object) -> set[OperationType]:
-    """The operations of a GraphQL call. Empty for anything else, such as a saved search with a `query` field."""
-    if not isinstance(call, dict) or not isinstance(query := call.get("query"), str):
-        return set()
-    if set(call) - {"query", "variables", "operationName", "extensions", "id"}:
-        return set()
-    try:
-        definitions = parse_graphql(query, no_location=True, max_tokens=20_000).definitions
-    except (GraphQLError, RecursionError):
-        return set()
-    return {one.operation for one in definitions if isinstance(one, OperationDefinitionNode)}
+def _logs_in(site: Site, request: Request, typed: str) -> bool:
+    """The page after the login is the site itself, and what it sends unasked must be held like anything else."""
+    if request.kind == "Page" and (request.method in READS or not is_own(site, request.url)):
+        return True
+    if (sign := address_sign(request.url, navigation=False)) and sign.reason == "logout":
+        return False
+    by_provider = request.sender.startswith("http") and not is_own(site, request.sender)
+    if by_provider or LOGIN_ADDRESS.search(request.url) or (request.is_message and not typed):
+        return True
+    given = [field for call in request.calls for field in fields(call)]
+    carries = bool(typed) and (typed in unquote_plus(request.body) or any(typed in value for _, value in given))
+    return carries or any(_LOGIN_FIELD.search(name) for name, _ in given)
+
+
+def is_unasked(request: Request) -> bool:
+    """Whether it is of a kind that a page sends by itself, even while an action is under way."""
+    reports = not request.is_document and is_report(request.url, request.body)
+    return reports or request.kind in ("Ping", "CSPViolationReport")
+
+
+def breaks_page(site: Site, request: Request, *, background: bool) -> bool:
+    """Whether a page lacks something that it was waiting for, when this request is held."""
+    if request.kind not in ("XHR", "Fetch", "EventSource", "WebSocket", "Document") or is_unasked(request):
+        return False
+    if not background:
+        return request.kind != "Document"
+    saves = request.method in ("PUT", "PATCH", "DELETE") or (request.method == "POST" and names_a_save(request.url))
+    return not saves and (is_kin(site, request.url) or names_a_read(request.url))

@@ -16,6 +16,7 @@ _CALL = "([name, argument]) => window.__siteweaver(name, argument)"
 _ADOPT = "function () { window.__siteweaver('adoptRoot', this) }"
 
 
+@cache
 def source(name: str) -> str:
     """One file of the scripts folder."""
     return files(__package__).joinpath("scripts", f"{name}.js").read_text(encoding="utf-8")

@@ -1,7 +1,6 @@
 """One site's browser: launched, guarded and logged in once, and lending clean tabs."""
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -10,10 +9,11 @@ from urllib.parse import urljoin
 
 from playwright.async_api import Browser, BrowserContext, Error, HttpCredentials, Playwright, Response
 
-from siteweaver.browser import script
+from siteweaver.browser import entry, script
 from siteweaver.browser.guard import Guard, Permit, resolves_to_public
 from siteweaver.browser.launch import launch
-from siteweaver.browser.login import log_in, logged_out_signs
+from siteweaver.browser.logged_in import DEFINITE, LoginWatch, logged_out_signs, shows_more
+from siteweaver.browser.login import Landing, log_in
 from siteweaver.browser.manners import Manners
 from siteweaver.browser.policy import Mode
 from siteweaver.browser.scope import is_loopback, is_own, origin
@@ -23,27 +23,12 @@ from siteweaver.browser.state import LoginState
 from siteweaver.browser.tab import Seen, Tab
 from siteweaver.browser.window import Lessons, Window
 from siteweaver.browser.windows import Windows
-from siteweaver.errors import BadInputError, LoginError, SiteError
+from siteweaver.errors import BadInputError, LoginError
 from siteweaver.v1.page_pb2 import Node, Page
 from siteweaver.v1.site_pb2 import Site
 
-_UNREACHABLE = {
-    "ERR_CONNECTION_REFUSED": "nothing is listening there. Check the address and the port, and that the site is running",
-    "ERR_NAME_NOT_RESOLVED": "there is no such host. Check the address",
-    "ERR_CERT_": "its certificate is not trusted. For a private authority, set [browser] ca_file",
-    "ERR_SSL_": "it does not speak https there. Try http://",
-    "ERR_UNSAFE_PORT": "browsers refuse that port. Serve the site on another",
-    "ERR_PROXY_": "the proxy does not answer. Check [browser] proxy",
-    "ERR_TUNNEL_": "the proxy refused the connection. Check [browser] proxy",
-    "ERR_INVALID_AUTH": "it asks for HTTP authentication. Set [browser] http_auth",
-    "ERR_INTERNET_": "there is no network",
-    "ERR_ADDRESS_": "there is no route to it. Check the address and the network",
-    "ERR_CONNECTION_TIMED_OUT": "it does not answer. Check the address and the network",
-}
-_BOT_WALL = re.compile(
-    r"captcha|(are|you're|you are) (a |not a )?(human|robot)|just a moment|unusual traffic", re.IGNORECASE
-)
 _LOGGED_OUT_AFTER = Sign("logout", "the login was lost after it was used")
+_IS_SELECTOR = "selector => { try { return [document.querySelector(`${selector},a`)] } catch { return null } }"
 
 
 class Session:
@@ -58,16 +43,15 @@ class Session:
         self._state = LoginState()
         self._login_number = 0
         self._logging_in = asyncio.Lock()
-        self._usual_signs: set[str] = set()
-        """The signs of being logged out that the start page shows to a user who is logged in."""
-        self._false_alarms: set[str] = set()
-        self._banned: set[tuple[str, str]] = set()
+        self._landing = Landing()
+        self._watch = LoginWatch(site)
 
     @classmethod
     async def launch(cls, playwright: Playwright, site: Site, *, windowed: bool = False) -> Self:
         """Start a guarded browser. It has sent nothing yet."""
         secrets = Secrets(site)
-        guard = Guard(site, secrets, public=bool(await resolves_to_public(origin(site.url)[1])))
+        # Behind a proxy a host may have no address here. It counts as public, which is the stricter rule.
+        guard = Guard(site, secrets, public=await resolves_to_public(origin(site.url)[1]) is not False)
         browser = await launch(playwright, site, windowed=windowed)
         await guard.attach(browser)
         return cls(site, browser, secrets, guard)
@@ -79,13 +63,18 @@ class Session:
 
     async def enter(self) -> Seen:
         """Read robots.txt, log in, and make sure that the start page is the site. Returns that page."""
+        await self._check_mask()
         if not self.site.owned and not is_loopback(origin(self.site.url)[1]):
             await self.mind_manners()
-        await self.log_in()
-        seen = await self._start_page()
-        self._require_site(seen)
-        self._usual_signs = logged_out_signs(self.site, seen.page, seen.held)
-        return seen
+        return await self._log_in_and_look()
+
+    async def _check_mask(self) -> None:
+        if not self.site.mask:
+            return
+        async with self._windows(Mode.READ) as windows:
+            for selector in self.site.mask:
+                if not await windows.current.page.evaluate(_IS_SELECTOR, selector):
+                    raise BadInputError(f"[privacy] mask: {selector} is not a valid CSS selector.")
 
     async def mind_manners(self) -> None:
         """From now on obey the site's robots.txt and `Retry-After`, and keep a modest rate."""
@@ -97,55 +86,53 @@ class Session:
                 robots_txt = (await answer.body()).decode(errors="replace") if answer and answer.ok else ""
         self.guard.manners = Manners(robots_txt)
 
-    def _require_site(self, seen: Seen) -> None:
-        url, page = self.secrets.redact(self.site.url), seen.page
-        signs = logged_out_signs(self.site, page, seen.held)
-        if self.site.login.storage_state and signs & {"form", "status", "provider"}:
-            raise LoginError(
-                f"The saved login {self.site.login.storage_state} has expired. Run `siteweaver login` again."
-            )
-        if self.site.login.password_env and signs & {"address", "status", "provider"}:
-            raise LoginError(f"{url} still asks for a login after logging in. Check the [login] settings.")
-        if not page.url.startswith("http") and seen.held:
-            held = seen.held[0]
-            advice = {
-                "robots": "If the site is yours, set `owned = true`",
-                "scope": "Start there, or add it to [scope] allow",
-            }
-            raise SiteError(
-                f"{url} leads to {held.url}, which was held: {held.sign}. {advice.get(held.reason, 'Start elsewhere')}."
-            )
-        if len(page.nodes) < 30 and _BOT_WALL.search(page.title + page.text):
-            raise SiteError(f"{url} shows a CAPTCHA or a bot wall. Ask the site's owner to let Siteweaver through.")
-        if not 200 <= page.status < 400:
-            advice = "Check the [login] and [browser] settings" if page.status in (401, 403) else "Check the address"
-            raise SiteError(f"{url} gives no page ({' '.join(page.notes).rstrip('.') or 'no answer'}). {advice}.")
-
     def require_answer(self, window: Window, url: str) -> None:
         """Raise `SiteError` if the tab's last load failed in a way that says the site is down."""
-        for code, cause in _UNREACHABLE.items() if window.failed_url else ():
-            if code in window.failure:
-                raise SiteError(f"Cannot reach {self.secrets.redact(url)}: {cause} ({window.failure}).")
+        if window.failed_url:
+            entry.require_answer(window.failure, self.secrets.redact(url))
 
     async def log_in(self) -> None:
         """Get a new login for the tabs that are opened from now on."""
         if self.site.login.storage_state:
             self._state = LoginState.read(Path(self.site.login.storage_state))
         elif self.site.login.password_env:
-            async with self._login_page() as windows:
+            async with self._login_page(Mode.LOGIN) as windows:
                 try:
-                    await log_in(windows, self.site, self.secrets)
-                    self._state = await LoginState.take(windows.current.page)
+                    self._landing, self._state = await log_in(windows, self.site, self.secrets)
                 except Error as error:
-                    raise LoginError(
-                        f"Could not log in: {self.secrets.redact(error.message.splitlines()[0])}"
-                    ) from None
+                    problem = self.secrets.redact(error.message.splitlines()[0])
+                    raise LoginError(f"Could not log in: {problem}") from None
+        self.secrets.learn_cookies(self._state.storage["cookies"])
         self.secrets.learn(self._state.values())
         self._login_number += 1
 
+    async def _log_in_and_look(self) -> Seen:
+        await self.log_in()
+        seen = await self._look(self.site.url)
+        entry.require_no_wall(self.site, seen.page)
+        if self.site.HasField("login") and not await self._is_logged_in(seen):
+            raise entry.not_logged_in(self.site, self._landing.held)
+        entry.require_page(self.site, seen.page, seen.held)
+        self._watch.start_page(seen.page, seen.held)
+        return seen
+
+    async def _is_logged_in(self, start: Seen) -> bool:
+        """A site may answer a wrong password with any page at all. In doubt, compare with what a stranger sees."""
+        signs = logged_out_signs(self.site, start.page, start.held)
+        if signs & DEFINITE:
+            return False
+        if not signs and start.page.status != 403 and (self._landing.plausible or self.site.login.storage_state):
+            return True
+        if self._landing.offers_logout or start.page.status not in (200, 403):
+            return True
+        stranger = await self._look(self.site.url, LoginState())
+        return signs != logged_out_signs(self.site, stranger.page, stranger.held) or shows_more(
+            self.site, start.page, stranger.page, alike=bool(signs)
+        )
+
     async def log_in_by_hand(self, wait: Callable[[], Awaitable[None]]) -> LoginState:
         """Show the login page, and take the browser's state once `wait` returns."""
-        async with self._login_page() as windows:
+        async with self._login_page(Mode.BY_HAND) as windows:
             await wait()
             if not windows.context.pages:
                 raise LoginError(
@@ -154,18 +141,18 @@ class Session:
             return await LoginState.take(windows.context.pages[-1])
 
     @asynccontextmanager
-    async def _login_page(self) -> AsyncIterator[Windows]:
+    async def _login_page(self, mode: Mode) -> AsyncIterator[Windows]:
         url = self.site.login.url or self.site.url
-        async with self._windows(Mode.LOGIN) as windows:
+        async with self._windows(mode, LoginState()) as windows:
             await windows.load(url)
             await windows.settle([])
             self.require_answer(windows.current, url)
             yield windows
 
-    async def context(self, *, logged_in: bool = True) -> tuple[BrowserContext, int]:
+    async def context(self, state: LoginState | None = None) -> tuple[BrowserContext, int]:
         """A clean context that carries the login and nothing else, and the number of that login."""
         settings, number = self.site.browser, self._login_number
-        state = self._state if logged_in else LoginState()
+        state = state or self._state
         credentials = HttpCredentials(
             username=settings.http_auth_username,
             password=self.secrets.http_password,
@@ -178,7 +165,6 @@ class Session:
                 locale=settings.locale or "en-US",
                 http_credentials=credentials if settings.http_auth_username else None,
                 accept_downloads=False,
-                # A service worker would answer requests before the guard sees them, and send its own later.
                 service_workers="block",
                 reduced_motion="reduce",
             )
@@ -187,7 +173,12 @@ class Session:
                 raise
             problem = self.secrets.redact(error.message.splitlines()[0])
             raise BadInputError(f"The browser refused the saved login or the [browser] settings: {problem}") from None
-        await context.add_init_script(script.page_script())
+        await context.add_init_script(script.source("gate") + script.page_script())
+        if not self.guard.public:
+            # Chromium takes a worker whose script the guard has changed for a public page, and would keep it from a
+            # private site's own servers. Older versions have neither that rule nor this permission.
+            with suppress(Error):
+                await context.grant_permissions(["local-network-access"])
         await state.restore_session_storage(context)
         if self.guard.manners:
             context.on("response", self._on_response)
@@ -202,10 +193,10 @@ class Session:
             self.guard.manners.pause(response.headers.get("retry-after", ""))
 
     @asynccontextmanager
-    async def _windows(self, mode: Mode) -> AsyncIterator[Windows]:
+    async def _windows(self, mode: Mode, state: LoginState | None = None) -> AsyncIterator[Windows]:
         windows = Windows(self.guard, Permit(mode), self._lessons)
         try:
-            await windows.renew(await self.context(logged_in=mode is not Mode.LOGIN))
+            await windows.renew(await self.context(state))
             yield windows
         finally:
             await windows.close()
@@ -218,33 +209,40 @@ class Session:
 
     def sign_of(self, control: Node) -> Sign | None:
         """What shows that using a control is more than a read."""
-        return _LOGGED_OUT_AFTER if (control.slot, control.name) in self._banned else control_sign(control)
+        return _LOGGED_OUT_AFTER if self._watch.is_banned(control) else control_sign(control)
 
     async def lost_login(self, page: Page, windows: Windows, control: Node | None) -> bool:
         """Whether a tab is logged out. If so, there is a new login by the time this returns."""
-        if not self.site.HasField("login") or page.url in self._false_alarms:
+        if not self.site.HasField("login"):
             return False
-        if not logged_out_signs(self.site, page, windows.permit.held) - self._usual_signs:
+        dropped = self._state.login_cookies() - windows.cookie_names if page.url.startswith("http") else set()
+        if not (alarm := self._watch.alarm(page, windows.permit.held, dropped)):
             return False
         async with self._logging_in:
             if windows.login_number != self._login_number:
                 return True
-            # Pages show password fields and login links for other reasons too. The start page settles it.
-            seen = await self._start_page(windows)
-            if not logged_out_signs(self.site, seen.page, seen.held) - self._usual_signs:
-                self._false_alarms.add(page.url)
+            if not (proof := await self._proof_of_loss(await LoginState.take(windows.current.page), alarm)):
+                self._watch.false_alarm(page, alarm, dropped)
                 return False
-            if control:
-                self._banned.add((control.slot, control.name))
-                if control.href.startswith("http") and "#" not in control.href:
-                    self.guard.ban(control.href, _LOGGED_OUT_AFTER)
-            await self.log_in()
-            self._require_site(await self._start_page())
+            await self._log_in_and_look()
+            # If the start page looks no better with a new login, it has changed, and no control is at fault.
+            blamed = control and self._watch.is_unusual(proof.page, proof.held) and self._watch.blame(control, page)
+            if control and blamed and control.href.startswith("http") and "#" not in control.href:
+                self.guard.ban(control.href, _LOGGED_OUT_AFTER)
             return True
 
-    async def _start_page(self, cookies_of: Windows | None = None) -> Seen:
-        async with self._windows(Mode.READ) as windows:
-            if cookies_of:
-                await windows.context.clear_cookies()
-                await windows.context.add_cookies(await cookies_of.context.cookies())  # type: ignore[arg-type]
-            return await Tab(self, windows, keeps_login=False).open(self.site.url, whole=True, screenshot=False)
+    async def _proof_of_loss(self, state: LoginState, alarm: frozenset[str]) -> Seen | None:
+        """Pages show password fields and login links for other reasons too. Pages that are known settle it."""
+        start = await self._look(self.site.url, state)
+        if self._watch.is_unusual(start.page, start.held):
+            return start
+        # A start page may look the same to everyone. The page that the login led to hardly does.
+        home = self._landing.url
+        if not alarm & DEFINITE or home in ("", self.site.url) or not self._landing.plausible:
+            return None
+        seen = await self._look(home, state)
+        return seen if logged_out_signs(self.site, seen.page, seen.held) & DEFINITE else None
+
+    async def _look(self, url: str, state: LoginState | None = None) -> Seen:
+        async with self._windows(Mode.READ, state) as windows:
+            return await Tab(self, windows, keeps_login=False).open(url, whole=True, screenshot=False)

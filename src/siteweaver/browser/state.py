@@ -3,13 +3,15 @@
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from playwright.async_api import BrowserContext, Page, StorageState
+from playwright.async_api import BrowserContext, Error, Page, StorageState
 
 from siteweaver.browser import script
+from siteweaver.browser.secrets import may_hold_login
 from siteweaver.errors import BadInputError
 
 
@@ -23,7 +25,10 @@ class LoginState:
     @classmethod
     async def take(cls, page: Page) -> Self:
         """The state of a page's context."""
-        origin, entries = await page.evaluate("[location.origin, Object.entries(sessionStorage)]")
+        origin, entries = "", []
+        # An error page has no storage.
+        with suppress(Error):
+            origin, entries = await page.evaluate("[location.origin, Object.entries(sessionStorage)]")
         return cls(await page.context.storage_state(indexed_db=True), {origin: entries} if entries else {})
 
     @classmethod
@@ -34,6 +39,7 @@ class LoginState:
             storage = StorageState(cookies=saved["cookies"], origins=saved.get("origins", []))
             state = cls(storage, saved.get("sessionStorage", {}))
             list(state.values())
+            state.login_cookies()
         except OSError as error:
             raise BadInputError(f"Cannot read the saved login {path}: {error.strerror}.") from None
         except (ValueError, LookupError, TypeError, AttributeError):
@@ -42,9 +48,12 @@ class LoginState:
 
     def write(self, path: Path) -> None:
         """Save the state where only its owner can read it."""
-        with open(path, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            path.chmod(0o600)
-            json.dump({**self.storage, "sessionStorage": self.session_storage}, file)
+        try:
+            with open(path, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                path.chmod(0o600)
+                json.dump({**self.storage, "sessionStorage": self.session_storage}, file)
+        except OSError as error:
+            raise BadInputError(f"Cannot save the login to {path}: {error.strerror}.") from None
 
     def values(self) -> Iterator[str]:
         """Everything in it that could be a secret."""
@@ -52,7 +61,11 @@ class LoginState:
         stored = [(item["name"], item["value"]) for one in self.storage["origins"] for item in one["localStorage"]]
         stored += [(key, value) for entries in self.session_storage.values() for key, value in entries]
         # Storage also caches content, whose ids must stay readable.
-        yield from (value for key, value in stored if _names_a_secret(key + value[:200]))
+        yield from (value for key, value in stored if may_hold_login(key) or may_hold_login(value[:200]))
+
+    def login_cookies(self) -> set[str]:
+        """The names of the cookies that the login may depend on."""
+        return {one["name"] for one in self.storage["cookies"] if one.get("httpOnly") or may_hold_login(one["name"])}
 
     async def return_to(self, page: Page) -> None:
         """Undo what browsing has added to a context's cookies and to this page's storage, and keep its cache."""
@@ -69,7 +82,3 @@ class LoginState:
         """Have each tab of a context start with the login's sessionStorage."""
         if self.session_storage:
             await context.add_init_script(f"({script.source('restore')})({json.dumps(self.session_storage)})")
-
-
-def _names_a_secret(text: str) -> bool:
-    return any(word in text.lower() for word in ("token", "auth", "sess", "jwt", "secret", "key", "cred"))

@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 from playwright.async_api import Error
 
 from siteweaver import actions
-from siteweaver.browser import act, observe, selectors
+from siteweaver.browser import act, entry, observe, selectors
 from siteweaver.browser.act import ActionError, TakesNoTextError
 from siteweaver.browser.observe import Capture, Place
 from siteweaver.browser.windows import Windows
@@ -230,8 +230,9 @@ class Tab:
             page = self._capture.page
         permit = windows.permit
         seen = Seen(page, image, self._session.secrets.redact(self._error), permit.held, permit.sent, len(windows.all))
-        page.broken = permit.broken
-        notes = [self._error, *windows.notes, *_outcome(seen)]
+        walled = entry.is_bot_wall(page)
+        page.broken = permit.broken or walled
+        notes = [self._error, "The site shows a CAPTCHA or a bot wall." * walled, *windows.notes, *_outcome(seen)]
         page.notes.extend(self._session.secrets.redact(note) for note in notes if note)
         titles = [self._session.secrets.redact(title) for title in await windows.titles()]
         page.text = tree.render(page, titles, windows.all.index(windows.current))

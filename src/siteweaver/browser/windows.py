@@ -28,6 +28,8 @@ class Windows:
         self.context: BrowserContext
         self.login_number = 0
         """Which of the session's logins the context carries."""
+        self.cookie_names: set[str] = set()
+        """The cookies that it had at the latest observation."""
         self._guard = guard
         self._lessons = lessons
         self._changed = asyncio.Event()
@@ -51,8 +53,8 @@ class Windows:
             self._guard.permits[:] = [one for one in self._guard.permits if one is not self.permit]
             self.permit.frames.clear()
 
-    def _may_send(self, _: dict[str, Any], url: str, message: str) -> bool:
-        return self._guard.may_send(self.permit, url, message)
+    async def _may_send(self, _: dict[str, Any], url: str, message: str | None, protocol: str) -> bool:
+        return await self._guard.may_send(self.permit, url, message, protocol)
 
     def _wake(self) -> None:
         self._changed.set()
@@ -156,4 +158,6 @@ class Windows:
 
     async def learn_cookies(self, secrets: Secrets) -> None:
         """Tell `secrets` of the cookies that the context has now."""
-        secrets.learn(cookie.get("value", "") for cookie in await self.context.cookies())
+        cookies = await self.context.cookies()
+        self.cookie_names = {cookie.get("name", "") for cookie in cookies}
+        secrets.learn_cookies(cookies)

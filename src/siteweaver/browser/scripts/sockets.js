@@ -1,6 +1,5 @@
-// The network guard cannot see WebSocket messages, so each one asks it before it is sent.
+// A page waits for its sockets to open and to answer. What they may send is decided in gate.js.
 
-const outboxes = new WeakMap();
 const awaitReply = (socket, events) => {
   const work = oweRequest(socket.url + events[0]);
   for (const event of events) socket.addEventListener(event, () => finish(work), { once: true });
@@ -9,16 +8,9 @@ const awaitReply = (socket, events) => {
 
 wrap(WebSocket.prototype, "send", (send, socket, [data]) => {
   if (socket.readyState !== WebSocket.OPEN) return send.call(socket, data);
-  const work = awaitReply(socket, ["message", "close"]);
+  const work = awaitReply(socket, ["message", "close", "siteweaverheld"]);
   work.until = Math.min(work.until, now() + PATIENCE.unasked);
-  const message = new Blob([data]); // A copy, since the caller may reuse its buffer.
-  const previous = outboxes.get(socket) || Promise.resolve();
-  const sent = previous.then(async () => {
-    const text = typeof data === "string" ? data : await message.text();
-    if (await window.__siteweaverMaySend(socket.url, text)) send.call(socket, typeof data === "string" ? data : message);
-    else owed.delete(work);
-  });
-  outboxes.set(socket, sent.catch(() => {}));
+  return send.call(socket, data);
 });
 
 window.WebSocket = new Proxy(WebSocket, {
