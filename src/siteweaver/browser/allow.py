@@ -12,7 +12,7 @@ from siteweaver.browser.signs import names_a_read
 _NO_BODY = "(empty)"
 _NAME = r"[\w.$\[\]-]+"
 _CONDITIONS = re.compile(rf"{_NAME}=[^&]*(&{_NAME}=[^&]*)*")
-_OPERATION = re.compile(r"[\w./:-]{1,80}")
+_OPERATION = re.compile(r"[\w./:@-]{0,80}")
 _RECORD = re.compile(r"(?<=/)(\d+|(?=[^/]*\d)[\w-]{16,})(?=/|$)")
 
 
@@ -56,11 +56,16 @@ def _operations(call: Call, *, loosely: bool = False) -> dict[str, str]:
         inner = name.count(".") == 1 and name.rpartition(".")[2] in (*OPERATION_KEYS, "event")
         return name in OPERATION_KEYS or (loosely and (name in MESSAGE_KEYS or inner))
 
-    return {name: value if _OPERATION.fullmatch(value) else "*" for name, value in fields(call) if says(name)}
+    return {name: value for name, value in fields(call) if says(name) and _OPERATION.fullmatch(value)}
 
 
 def suggest(request: Request) -> str:
     """The narrowest pattern that lets requests like this one pass. Empty if any would let writes through too."""
+    pattern = _narrowest(request)
+    return pattern if pattern and allows(pattern, request) else ""
+
+
+def _narrowest(request: Request) -> str:
     split = urlsplit(request.url)
     path = _RECORD.sub(ANY_ID, split.path)
     # `*/` would match every address that ends in a slash.
@@ -82,6 +87,8 @@ def suggest(request: Request) -> str:
     shape = dict(fields(request.calls[0] if request.body else request.query))
     if "body" in shape:
         return "" if request.is_message else pattern
+    if set(shape) & set(OPERATION_KEYS):
+        return ""
     if name := next((one for one in shape if re.fullmatch(_NAME, one) and not is_secret_name(one)), ""):
         return f"{pattern} {name}=*"
     return pattern if shape else f"{pattern} {request.body or _NO_BODY}"

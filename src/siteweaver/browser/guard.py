@@ -116,8 +116,8 @@ class Guard:
                 continue
             if sign := control_sign(node):
                 self._suspects[node.href] = sign
-            elif node.href not in self._suspects and "label" not in node.markup and len(node.name) > 1:
-                # "Clear all" may point at the list that it returns to. An ordinary link there shows that it only reads.
+            elif len(node.name) > 1:
+                # "Delete" may share its address with "Show", and "Clear all" with a list. Such an address only reads.
                 self._plain.add(node.href)
 
     def ban(self, url: str, sign: Sign) -> None:
@@ -153,7 +153,7 @@ class Guard:
         in_use = permit.suspicion if by_script else None
         if request.method != "GET":
             return in_use
-        return None if request.url in self._plain and request.is_document else in_use or self._suspects.get(request.url)
+        return None if request.url in self._plain else in_use or self._suspects.get(request.url)
 
     def _admit(self, request: Request, permit: Permit, sign: Sign | None = None) -> Sign | None:
         if sign := sign or self._judge(request, permit):
@@ -285,7 +285,9 @@ def _add(records: list[HeldRequest], record: HeldRequest) -> None:
 
 def _request_of(event: dict[str, Any], headers: dict[str, str]) -> Request:
     sent = event["request"]
-    body = b"".join(base64.b64decode(entry.get("bytes", "")) for entry in sent.get("postDataEntries", []))
+    # Chromium does not show what comes from a file or a stream, but that must not pass for an empty body.
+    entries = sent.get("postDataEntries") or [{}] * sent.get("hasPostData", False)
+    body = b"".join(base64.b64decode(entry["bytes"]) if "bytes" in entry else b"(data)" for entry in entries)
     return Request(
         sent["method"],
         sent["url"],

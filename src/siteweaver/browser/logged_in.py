@@ -3,6 +3,7 @@
 import re
 from urllib.parse import parse_qsl, urlsplit
 
+from siteweaver.browser.signs import LOGIN_ADDRESS
 from siteweaver.v1.page_pb2 import HeldRequest, Node, Page
 from siteweaver.v1.site_pb2 import Site
 
@@ -13,7 +14,6 @@ LOG_IN = re.compile(
 )
 DEFINITE = frozenset({"address", "status", "provider"})
 """The signs by which a site turns a visitor away. It may show the others to anyone."""
-_PROVIDER = re.compile(r"log_?-?[io]n|sign_?-?in|/auth|oauth|/sso|saml|sessions?/new", re.IGNORECASE)
 _SAYS_SO = re.compile(
     r"(logged|signed) out|session (has )?(expired|ended)|(please|must|need to) (be )?(log|sign)(ged|ed)? ?in"
     r"|abgemeldet",
@@ -43,7 +43,7 @@ def logged_out_signs(site: Site, page: Page, held: list[HeldRequest]) -> frozens
         "link": any(len(node.name) < 30 and LOG_IN.search(node.name) for node in controls),
         "words": len(page.nodes) < _MOST_NODES_OF_A_NOTICE and any(_SAYS_SO.search(node.name) for node in page.nodes),
         "status": page.status == 401,
-        "provider": any(one.reason == "scope" and _PROVIDER.search(one.url) for one in held),
+        "provider": any(one.reason == "scope" and LOGIN_ADDRESS.search(one.url) for one in held),
     }
     return frozenset(sign for sign, shown in signs.items() if shown)
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
+from urllib.parse import urlsplit
 
 from playwright.async_api import ElementHandle, Error
 
@@ -46,7 +47,7 @@ async def log_in(windows: Windows, site: Site, secrets: Secrets) -> tuple[Landin
     page = windows.current.page
     state = await LoginState.take(page)
     url = page.url if in_scope(site, page.url) else ""
-    moved_on = url == site.url or not (is_login_page(site, url) or LOGIN_ADDRESS.search(url.split("/", 3)[-1]))
+    moved_on = url == site.url or not (is_login_page(site, url) or LOGIN_ADDRESS.search(urlsplit(url).path))
     return Landing(url, state != before and moved_on, offers_logout, windows.permit.held), state
 
 
@@ -60,11 +61,10 @@ class _Form:
 
     async def reach_password(self) -> ElementHandle:
         """Follow a login link if need be, and give the user name. Returns the password field."""
-        login, page = self._site.login, self._windows.current.page
+        login = self._site.login
         user, password = await self._user(), await self._password()
-        link = page.get_by_role("link", name=LOG_IN).or_(page.get_by_role("button", name=LOG_IN))
-        if not password and not (user and login.url) and await link.count():
-            await self._press(await link.first.element_handle())
+        if not password and not (user and login.url) and (links := await self._named(LOG_IN)):
+            await self._press(links[0])
             user, password = await self._user(), await self._password()
         if login.username_field and not user:
             await self._fail(f"no field matches username_field {login.username_field}", "Mend it, or leave it out.")
@@ -85,11 +85,14 @@ class _Form:
         inputs = self._windows.current.page.locator("input:visible")
         fields, sent = await inputs.count(), self._windows.permit.submitted
         await self._press(element)
-        # Without a <form>, Enter may do nothing.
-        if sent == self._windows.permit.submitted and await _is_formless(element):
-            button = self._windows.current.page.get_by_role("button", name=_GO_ON)
-            if fields == await inputs.count() and await button.count():
-                await self._press(await button.last.element_handle())
+        # Enter does nothing where there is no form, or none with a submit button.
+        unmoved = sent == self._windows.permit.submitted and await _is_shown(element) and fields == await inputs.count()
+        if unmoved and (buttons := await self._named(_GO_ON)):
+            await self._press(buttons[-1])
+
+    async def _named(self, name: re.Pattern[str]) -> list[ElementHandle]:
+        page = self._windows.current.page
+        return await page.get_by_role("link", name=name).or_(page.get_by_role("button", name=name)).element_handles()
 
     async def require_accepted(self) -> bool:
         """Raise `LoginError` if the page shows that the login failed. True if it shows that it worked."""
@@ -145,8 +148,8 @@ class _Form:
         raise LoginError(self._secrets.redact(message + entry.held_at_login(self._windows.permit.held)))
 
 
-async def _is_formless(element: ElementHandle) -> bool:
+async def _is_shown(element: ElementHandle) -> bool:
     try:
-        return await element.is_visible() and not await element.evaluate("field => !!field.form")
+        return await element.is_visible()
     except Error:
         return False

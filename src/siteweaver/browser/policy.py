@@ -118,7 +118,8 @@ def _logs_in(site: Site, request: Request, typed: str) -> bool:
     if (sign := address_sign(request.url, navigation=False)) and sign.reason == "logout":
         return False
     by_provider = request.sender.startswith("http") and not is_own(site, request.sender)
-    if by_provider or LOGIN_ADDRESS.search(request.url) or (request.is_message and not typed):
+    address = request.path if is_own(site, request.url) else request.url
+    if by_provider or LOGIN_ADDRESS.search(address) or (request.is_message and not typed):
         return True
     given = [field for call in request.calls for field in fields(call)]
     carries = bool(typed) and (typed in unquote_plus(request.body) or any(typed in value for _, value in given))

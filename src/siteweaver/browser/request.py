@@ -80,7 +80,7 @@ class Request:
         if not self.body:
             return self.query
         call = self.calls[0] if len(self.calls) == 1 else {"body": self.calls}
-        return {name: _text(value) for name, value in call.items()}
+        return {_text(name): _text(value) for name, value in call.items()}
 
     @cached_property
     def graphql(self) -> list[list[OperationDefinitionNode]]:
@@ -100,7 +100,9 @@ def fields(call: Call, prefix: str = "") -> Iterator[tuple[str, str]]:
 
 
 def _text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    # JSON can spell half a character, which no record can hold.
+    return text.encode(errors="replace").decode()
 
 
 def _json(text: str) -> Any:

@@ -56,7 +56,8 @@ _ACCOUNT_CHANGE = re.compile(
     r"|^(konto loschen|supprimer (mon|le) compte|(eliminar|borrar) (mi )?cuenta)$"
 )
 LOGIN_ADDRESS = re.compile(
-    r"log_?-?[io]n|sign_?-?in|auth(?!or(?!i[sz]))|/sso|saml|oidc|openid|callback|csrf|/(sessions?|tokens?)\b",
+    r"log[io]n|\blog[_-][io]n\b|sign[_-]?in(?!g)|auth(?!or(?!i[sz]))|/sso|saml|oidc|openid|callback|csrf"
+    r"|/(sessions?|tokens?)(/new)?/?($|\?)",
     re.IGNORECASE,
 )
 TELLTALES = tuple(sorted(word for word in _LOGOUT | _VERBS if word.isascii()))

@@ -154,7 +154,8 @@ class Window:
         self.popups_asked += 1
 
     def _on_request(self, request: Request) -> None:
-        if request.resource_type in ("script", "stylesheet"):
+        # The page is never told that a shared worker's blob has loaded.
+        if request.resource_type in ("script", "stylesheet") and not request.url.startswith("blob:"):
             self._begin(request)
         elif request.resource_type in ("image", "font") and request.url.startswith("http"):
             self._loading[request] = time.monotonic() + 1

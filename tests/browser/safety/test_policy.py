@@ -1,11 +1,14 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from siteweaver.browser.allow import suggest
 from siteweaver.browser.policy import Mode, breaks_page, judge
 from siteweaver.browser.request import Request
 from siteweaver.browser.scope import in_scope, is_loopback, is_named, is_public
+from siteweaver.v1.page_pb2 import HeldRequest
 from siteweaver.v1.site_pb2 import Scope, Site, Writes
 
 URL = "https://site.test"
@@ -148,6 +151,21 @@ def test_the_suggested_pattern_passes_the_read_and_its_like_but_no_write(name):
     assert reason(read) == "write"
     assert [reason(one, allow=allow) for one in (read, alike)] == [None, None]
     assert [reason(one, allow=allow) for one in writes] == ["write"] * len(writes)
+
+
+NAMES = st.sampled_from(["action", "type", "query", "body", "operationName", "payload", "a b", "password", ""])
+DOCUMENTS = st.recursive(
+    st.none() | st.integers() | NAMES | st.text("ab *&=|[é\ud800", max_size=4),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(NAMES, inner, max_size=3),
+)
+
+
+@given(DOCUMENTS, st.booleans())
+def test_any_body_can_be_judged_and_recorded_and_its_suggestion_passes_it(document, by_socket):
+    text = json.dumps(document)
+    request = message(text) if by_socket else Request("POST", URL + "/api", "XHR", text, "application/json")
+    record = HeldRequest(values=request.values(), allow=suggest(request))
+    assert reason(request) != "write" or not record.allow or reason(request, allow=[record.allow]) is None
 
 
 def test_suggestions_are_plain_or_absent():

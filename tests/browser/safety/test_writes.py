@@ -245,8 +245,11 @@ async def test_writes_and_logouts_by_get_are_held(web, session, tab):
     assert set(web.targets) - {"/favicon.ico"} == {"/a", "/hop"} and seen.page.title != "gone"
 
 
-async def test_a_verb_that_points_at_an_ordinary_page_is_followed(web, tab):
-    web.pages["/a"] = "<a href=/products>Products</a> <a href=/products>Clear all</a>"
+async def test_a_verb_does_not_close_an_address_that_an_ordinary_link_has(web, tab):
+    web.pages["/a"] = """<a href=/products>Clear all</a> <a href=/products>Products</a>
+        <a href=/n/5 data-method=delete>Drop</a>
+        <a href=/n/5 aria-label=Show onclick="fetch(href); return false">i</a>"""
+    assert not (await click(tab, await tab.open(web.url + "a"), "Show")).held and "/n/5" in web.targets
     assert (await click(tab, await tab.open(web.url + "a"), "Clear all")).url == web.url + "products"
 
 
