@@ -10,9 +10,7 @@ from siteweaver.v1.data_pb2 import Check, RequestCheck
 from siteweaver.v1.page_pb2 import HeldRequest
 
 _NUMBER = r"(?<![\w.,])-?\d+(?:[.,]\d+)*(?![\w]|[.,]\d)"
-_FILLER = frozenset(
-    "the a an it its is are was were has have had there of in on at for by and answer costs cost price that this".split()  # noqa: SIM905
-)
+_FILLER = "the a an it its is are was were has have had there of in on at for by and answer costs cost price that this"
 _CURRENCIES = {"eur": "€", "euro": "€", "euros": "€", "usd": "$", "dollars": "$", "gbp": "£", "pounds": "£"}
 
 
@@ -75,7 +73,7 @@ def _tokens(text: str) -> list[Decimal | str]:
 def same_answer(wanted: str, given: str, task: str = "") -> bool:
     """Whether an answer states the wanted fact and no rival to it. A quantity may leave out its unit."""
     expected, said = _tokens(wanted), _tokens(given)
-    spare = _FILLER | set(_tokens(task))
+    spare = set(_tokens(f"{_FILLER} {task}"))
     numbers = [token for token in expected if isinstance(token, Decimal)]
     is_quantity = (
         len(numbers) == 1 and len(expected) == 2 and not (isinstance(expected[0], str) and expected[0].isalpha())

@@ -44,7 +44,9 @@ class Plan:
         limit = self.spec.max_states
         if self.ledger.map_limit < limit:
             await self.context.progress(self.run, "map", len(self.ledger.site_map.states), limit)
-            request = CrawlRequest(run=self.run, site=self.spec.site, max_states=limit)
+            request = CrawlRequest(
+                run=self.run, site=self.spec.site, max_states=limit, depth_first=self.spec.depth_first
+            )
             response = await self.dispatcher.result("crawler", "Crawl", crawl_key(limit), request, CrawlResponse)
             await self.ledger.note_map(limit, response)
         states, transitions = len(self.ledger.site_map.states), len(self.ledger.site_map.transitions)

@@ -1,21 +1,52 @@
-"""State comparison: first by address, then by what an action brought onto the page."""
+"""Progressive state comparison: by address, then by the tree, and by eye only where the tree leaves a doubt."""
 
 import re
 from collections import defaultdict
+from dataclasses import dataclass
+from typing import Protocol
 
-from siteweaver.v1.page_pb2 import Node, Page
+from siteweaver.v1.page_pb2 import Node, Observation, Page
 
 Mark = tuple[str, str]
 """A node's slot and its name without digits. Rows are compared as sets, so an inserted one shifts nothing."""
 
+_TOOLTIP_WORDS = 3
+
 
 def mark_of(node: Node) -> Mark:
     """What stays the same about a node while clocks and counters run."""
-    return node.slot, re.sub(r"\d+", "", node.name)[:80]
+    # "Step 2" and "Step 3 of 4" are different headings, and no counters.
+    is_numbered = node.role == "heading" and re.fullmatch(r"[^\W\d][^\d:(]* \d\d?( \w+ \d\d?)?", node.name)
+    return node.slot, node.name[:80] if is_numbered else re.sub(r"\d+", "", node.name)[:80]
 
 
 def _marks(page: Page) -> set[Mark]:
     return {mark_of(node) for node in page.nodes if node.control or node.role in ("heading", "text")}
+
+
+@dataclass(frozen=True)
+class Difference:
+    """What a page has that the freshly loaded page at its address lacks."""
+
+    marks: frozenset[Mark]
+    nodes: list[Node]
+    is_function: bool
+    """It has new controls or headings, so it is surely another state."""
+
+
+class Eyes(Protocol):
+    """The last comparison, for a page that has gained text or relabelled something and no more."""
+
+    async def differ(self, base: Observation, other: Observation, difference: Difference) -> bool:
+        """Whether the two are functionally distinct states."""
+
+
+class RulesEyes:
+    """A sentence is content. A word or two is a tooltip or a label."""
+
+    async def differ(self, base: Observation, other: Observation, difference: Difference) -> bool:
+        texts = [node.name for node in difference.nodes if node.role == "text"]
+        return len(texts) > _TOOLTIP_WORDS or any(len(text.split()) > _TOOLTIP_WORDS for text in texts)
 
 
 class Comparer:
@@ -32,18 +63,17 @@ class Comparer:
             names[mark[0]].append(mark in first and mark in second)
         self._restless |= {slot for slot, stayed in names.items() if 2 * sum(stayed) < len(stayed)}
 
-    def revealed(self, base: Page, page: Page) -> frozenset[Mark]:
-        """What a page has that the freshly loaded one lacks. Empty when the two are one state."""
-        new = {mark for mark in _marks(page) - _marks(base) if mark[0] not in self._restless}
-        # A button that relabels itself, a sidebar that folds and a tooltip of a word or two are no new function.
-        places = {(node.slot, node.box.x, node.box.y) for node in base.nodes if node.control}
-        names = {name for _, name in _marks(base)} if len(page.nodes) <= len(base.nodes) else set()
-        weighty = (
-            node
-            for node in page.nodes
-            if mark_of(node) in new
-            and (node.slot, node.box.x, node.box.y) not in places
-            and mark_of(node)[1] not in names
-            and (node.role != "text" or len(node.name.split()) > 3)
-        )
-        return frozenset(new) if any(weighty) or len({name for _, name in new} - names) > 3 else frozenset()
+    def difference(self, base: Page, page: Page) -> Difference:
+        """Compare a page with the one that loading its address gives."""
+        marks = frozenset(mark for mark in _marks(page) - _marks(base) if mark[0] not in self._restless)
+        nodes = [node for node in page.nodes if mark_of(node) in marks]
+        # A button that relabels itself is no new function, and nor is a sidebar that folds into icons.
+        buttons = {(node.slot, node.box.x, node.box.y) for node in base.nodes if node.control and not node.href}
+        known = {(node.name, node.href) for node in base.nodes} | {("", node.href) for node in base.nodes if node.href}
+        shrank = len(page.nodes) <= len(base.nodes)
+
+        def is_new(node: Node) -> bool:
+            moved = shrank and ((node.name, node.href) in known or (("", node.href) in known and bool(node.href)))
+            return node.role != "text" and (node.slot, node.box.x, node.box.y) not in buttons and not moved
+
+        return Difference(marks, nodes, any(map(is_new, nodes)))

@@ -4,14 +4,15 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
+from siteweaver.access import SiteAccess
 from siteweaver.browser import Seen, Session
 from siteweaver.errors import SiteError
 from siteweaver.runtime import RunStore
-from siteweaver.v1.crawler_pb2 import CrawlCheckpoint
-from siteweaver.v1.map_pb2 import SiteMap, State
+from siteweaver.v1.crawler_pb2 import CrawlCheckpoint, CrawlRequest
+from siteweaver.v1.map_pb2 import SiteMap, State, Transition
 from siteweaver_crawler.explorer import Explorer, StuckError
-from siteweaver_crawler.filling import Filler
 from siteweaver_crawler.graph import Graph
+from siteweaver_crawler.judges import Judges
 from siteweaver_crawler.probe import broken_advice
 from siteweaver_crawler.triggers import Trigger, Way
 
@@ -24,13 +25,16 @@ Progress = Callable[[int, str], Awaitable[None]]
 class Crawl:
     """One site's crawl, in several tabs, from its checkpoint if it has one."""
 
-    def __init__(self, session: Session, store: RunStore, filler: Filler, max_states: int, progress: Progress) -> None:
-        self._session = session
+    def __init__(
+        self, access: SiteAccess, store: RunStore, judges: Judges, request: CrawlRequest, progress: Progress
+    ) -> None:
+        self._access = access
         self._store = store
-        self._filler = filler
-        self._max_states = max_states
+        self._judges = judges
+        self._depth_first = request.depth_first
+        self._max_states = request.max_states
         self._progress = progress
-        self._graph = Graph(session, store, filler)
+        self._graph: Graph
         self._busy = 0
         self._turn = asyncio.Condition()
         self._saving = asyncio.Lock()
@@ -38,11 +42,15 @@ class Crawl:
 
     async def run(self) -> SiteMap:
         """Explore until the frontier is empty or the map is full."""
-        if saved := await self._store.load(_CHECKPOINT, CrawlCheckpoint):
-            await self._graph.resume(saved)
-        else:
-            await self._begin()
-        tabs = [asyncio.create_task(self._explore()) for _ in range(_TABS)]
+        async with self._access.reading() as session:
+            self._graph = Graph(session, self._store, self._judges, depth_first=self._depth_first)
+            if saved := await self._store.load(_CHECKPOINT, CrawlCheckpoint):
+                await self._graph.resume(saved)
+            else:
+                await self._begin(session)
+        # A reset ends the login of every tab, and depth-first order is one tab's walk.
+        alone = session.site.writes.enabled or self._depth_first
+        tabs = [asyncio.create_task(self._explore(session)) for _ in range(1 if alone else _TABS)]
         try:
             await asyncio.gather(*tabs)
         finally:
@@ -52,10 +60,10 @@ class Crawl:
             await self._save()
         return self._graph.finished_map()
 
-    async def _begin(self) -> None:
-        async with self._session.tab() as tab:
-            first = await tab.open(self._session.site.url, whole=True, screenshot=False)
-            seen = await tab.open(self._session.site.url, whole=True, clean=True)
+    async def _begin(self, session: Session) -> None:
+        async with session.tab() as tab:
+            first = await tab.open(session.site.url, whole=True, screenshot=False)
+            seen = await tab.open(session.site.url, whole=True, clean=True)
         self._graph.comparer.learn(first.page, seen.page)
         self._graph.report_held(seen.held)
         self._graph.map.browser_steps += tab.steps
@@ -63,17 +71,15 @@ class Crawl:
             raise SiteError(broken_advice([seen]))
         await self._graph.start(seen)
 
-    async def _explore(self) -> None:
-        async with self._session.tab() as tab:
-            explorer = Explorer(tab, self._session.site.url, self._graph, self._store, self._filler)
+    async def _explore(self, session: Session) -> None:
+        async with session.tab() as tab:
+            explorer = Explorer(tab, session.site.url, self._graph, self._store, self._judges.filler)
             while trigger := await self._next():
-                steps = tab.steps
                 try:
-                    explorer.at = await self._try(explorer, trigger)
+                    await self._try(explorer, trigger)
                 except StuckError as stuck:
                     self._graph.leave(trigger, "error", str(stuck))
                     self._graph.finish(trigger)
-                self._graph.map.browser_steps += tab.steps - steps
                 async with self._turn:
                     self._busy -= 1
                     self._turn.notify_all()
@@ -93,11 +99,24 @@ class Crawl:
                 await self._turn.wait()
         return None
 
-    async def _try(self, explorer: Explorer, trigger: Trigger) -> State | None:
-        """Add what a trigger gives to the map. Returns the state that the tab is left in, if it is known."""
+    async def _try(self, explorer: Explorer, trigger: Trigger) -> None:
+        """Set a trigger off with writes held. Where they are allowed, one that needs a write is done again with it."""
+        if not self._graph.states[trigger.source].behind_write:
+            async with self._access.reading():
+                transition, seen = await explorer.set_off(trigger)
+            if not (self._access.site.writes.enabled and seen.request and seen.request.reason == "write"):
+                explorer.at = await self._add(trigger, transition, seen)
+                return
+        explorer.at = None
+        async with self._access.writing() as session, session.tab(writes=True) as tab:
+            writer = Explorer(tab, session.site.url, self._graph, self._store, self._judges.filler)
+            transition, seen = await writer.set_off(trigger)
+        await self._add(trigger, transition, seen)
+
+    async def _add(self, trigger: Trigger, transition: Transition, seen: Seen) -> State | None:
+        """Add what a trigger gave to the map. Returns the state that the tab is left in, if that is known."""
         graph, source = self._graph, self._graph.states[trigger.source]
-        transition, seen = await explorer.set_off(trigger)
-        if held := seen.request:
+        if held := next((one for one in seen.held if not one.background), None):
             graph.leave(trigger, held.reason, held.sign)
             if held.reason == "write":
                 transition.held.CopyFrom(held)

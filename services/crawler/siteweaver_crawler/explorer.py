@@ -3,7 +3,8 @@
 from siteweaver.browser import Seen, Tab
 from siteweaver.observations import load_page, store_observation
 from siteweaver.pages.addresses import canonical
-from siteweaver.pages.forms import Form, form_of, is_select
+from siteweaver.pages.banners import dismisser
+from siteweaver.pages.forms import Form, form_of
 from siteweaver.pages.outline import outline
 from siteweaver.pages.targets import candidates, target_of
 from siteweaver.runtime import RunStore
@@ -25,6 +26,8 @@ class Explorer:
 
     def __init__(self, tab: Tab, start_url: str, graph: Graph, store: RunStore, filler: Filler) -> None:
         self.at: State | None = None
+        self._behind: State | None = None
+        """The state that is one step back in the history of the same document."""
         self._tab = tab
         self._start_url = start_url
         self._graph = graph
@@ -36,8 +39,10 @@ class Explorer:
         """Load the state's address, or redo the transitions that led to it. Checks where it has landed."""
         if self.at is state and not from_start:
             return
+        if state is self._behind and not from_start and await self._go_back(state):
+            return
         arrival = self._graph.arrival.get(state.id)
-        self.at = None
+        self.at = self._behind = None
         if not arrival or (state.addressable and not from_start):
             url = state.observation.url if arrival else self._start_url
             self._seen = await self._tab.open(url, whole=True, clean=True)
@@ -53,19 +58,39 @@ class Explorer:
             self._graph.comparer.learn(await load_page(self._store, state.observation), self._seen.page)
         self.at = state
 
+    async def _go_back(self, state: State) -> bool:
+        """In a single-page app the history is cheaper than loading the app again, when it can be trusted."""
+        self.at = self._behind = None
+        self._seen = await self._tab.step(Action(name="go_back"), whole=True)
+        stored = await load_page(self._store, state.observation)
+        changes = (
+            self._graph.comparer.difference(stored, self._seen.page),
+            self._graph.comparer.difference(self._seen.page, stored),
+        )
+        if self._is_at(state) and not self._seen.page.broken and not any(change.marks for change in changes):
+            self.at = state
+        return self.at is state
+
     def _is_at(self, state: State) -> bool:
         arrived = canonical(self._seen.url) == canonical(state.observation.url)
         return arrived and self._seen.page.status < 400
 
     async def set_off(self, trigger: Trigger) -> tuple[Transition, Seen]:
         """Do what a trigger stands for, from its state. Returns the transition, less its ends, and what followed."""
+        steps = self._tab.steps
+        try:
+            return await self._set_off(trigger), self._seen
+        finally:
+            self._graph.map.browser_steps += self._tab.steps - steps
+
+    async def _set_off(self, trigger: Trigger) -> Transition:
         state = self._graph.states[trigger.source]
         await self.restore(state)
         if trigger.way is not Way.SCROLL and not candidates(self._seen.page, trigger.target):
             # The address alone did not bring the state back.
             await self.restore(state, from_start=True)
-        self.at = None
-        transition = Transition()
+        self.at = self._behind = None
+        transition, document = Transition(), self._tab.document
         *fills, last = await self._actions(trigger)
         transition.fills.extend([await self._do(fill) for fill in fills])
         await self._record(transition, last)
@@ -74,7 +99,9 @@ class Explorer:
             if form and form.submits and not self._seen.request:
                 transition.fills.append(transition.action)
                 await self._record(transition, Action(name="click", target=target_of(self._seen.page, form.submits[0])))
-        return transition, self._seen
+        if self._tab.document == document and not self._is_at(state) and not transition.fills:
+            self._behind = state
+        return transition
 
     async def _actions(self, trigger: Trigger) -> list[Action]:
         page = self._seen.page
@@ -82,14 +109,16 @@ class Explorer:
             # Only the last scroll can load more.
             times = min(-(-page.below * 5 // (4 * max(page.view_height, 1))), _MOST_SCROLLS)
             return [Action(name="scroll", value="down")] * max(times, 1)
-        if trigger.way in (Way.FILL, Way.SELECT):
+        if trigger.way is Way.SELECT:
+            return [self._typing(self._control(trigger.target), trigger.value)]
+        if trigger.way is Way.FILL:
             field = self._control(trigger.target)
             value, form = await self._filler.value(page, field), self._form(trigger.target)
             shown = [submit for submit in form.submits if submit.id] if form and form.submits[1:] else []
             if trigger.searches and shown:
                 # With two buttons, the one that Enter presses can depend on which scripts have loaded by then.
                 return [self._typing(field, value), Action(name="click", target=target_of(page, shown[-1]))]
-            return [self._typing(field, value, enter=not is_select(field))]
+            return [self._typing(field, value, enter=True)]
         form = self._form(trigger.target) if trigger.way is Way.SUBMIT else None
         fills = [self._typing(field, value) for field, value in await self._filler.values(page, form)] if form else []
         return [*fills, Action(name="hover" if trigger.way is Way.HOVER else "click", target=trigger.target)]
@@ -118,8 +147,10 @@ class Explorer:
         if not (node := self._control(action.target)).id:
             await self._tab.reveal(node)
             self._seen = await self._tab.observe(whole=True)
-            if not (node := self._control(action.target)).id:
-                raise StuckError("the control is covered")
+        if not self._control(action.target).id and (button := dismisser(self._seen.page)):
+            await self._step(Action(name="click", element=button.id))
+        if not (node := self._control(action.target)).id:
+            raise StuckError("the control is covered")
         aimed = await self._tab.bind(Action(name=action.name, element=node.id, value=action.value, enter=action.enter))
         aimed.target.ordinal = action.target.ordinal
         return aimed
@@ -140,4 +171,6 @@ class Explorer:
         await self._step(transition.action)
         transition.before.CopyFrom(await store_observation(self._store, before.page, before.screenshot))
         transition.after.CopyFrom(await store_observation(self._store, self._seen.page, self._seen.screenshot))
+        if sent := next((one for one in self._seen.sent if not one.background), None):
+            transition.sent.CopyFrom(sent)
         transition.new_tab = self._seen.tabs > before.tabs

@@ -8,8 +8,9 @@ import heapq
 import itertools
 import math
 import re
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
 
 from siteweaver.pages.addresses import canonical, is_paging
 from siteweaver.pages.layout import plain_label
@@ -19,59 +20,74 @@ from siteweaver_crawler.triggers import Trigger, Way
 
 _SAMPLES = 2
 """How many times like controls may lead to nothing new before the rest are left."""
-_MOST_PER_LIST = 8
 _MOST_PER_SHAPE = 4
 _MOST_PER_TEMPLATE = 8
+_MOST_ADVANCES = 5
 _REFINES = re.compile(r"(show )?(sort|order|filter|label|tag|categor|status|type)", re.IGNORECASE)
 _FORM = re.compile(r"(new|add|create|edit|change|upload|import|write)\b", re.IGNORECASE)
 
 
-class Frontier:
-    """A best-first queue. What is learnt only ever makes a trigger less promising, so ranks are renewed lazily."""
+@dataclass
+class _Run:
+    """How a run of like controls has fared, on all the pages of its template."""
 
-    def __init__(self) -> None:
+    first_page: str = ""
+    tries: int = 0
+    stale: int = 0
+    """The tries that led to no new design."""
+    led_to: str = ""
+
+
+class Frontier:
+    """A best-first queue. What is learnt mostly makes a trigger less promising, so ranks are renewed lazily."""
+
+    def __init__(self, *, depth_first: bool) -> None:
+        self._depth_first = depth_first
         self._heap: list[tuple[float, int, Trigger]] = []
         self._order = itertools.count()
         self._states: dict[str, State] = {}
+        self._serials: dict[str, int] = {}
         self._sections: dict[str, str] = {}
         self._shapes = Shapes()
         self._asides: set[str] = set()
         self._offered: set[Hashable] = set()
-        self._start_slots: set[str] = set()
+        self._site_wide: set[str] = set()
         self._tried: set[tuple[str, str]] = set()
-        self._by_kind: Counter[Hashable] = Counter()
-        self._by_list: Counter[Hashable] = Counter()
-        self._stale: Counter[Hashable] = Counter()
-        self._first_page: dict[Hashable, str] = {}
+        self._twins: Counter[Hashable] = Counter()
+        self._runs: dict[Hashable, _Run] = defaultdict(_Run)
         self._per_template: Counter[str] = Counter()
         self._per_section: Counter[str] = Counter()
-        self._led_to: dict[Hashable, str] = {}
 
-    def add(self, state: State, parent: str, triggers: Iterable[Trigger], records: list[list[str]]) -> None:
-        """Take in a new state's triggers, and the addresses in each of its lists of `records`.
-
-        A link that another state offered already is a duplicate.
-        """
+    def register(self, state: State, parent: str, records: list[list[str]]) -> None:
+        """Take in a new state, and the addresses in each of its lists of records."""
         self._states[state.id] = state
+        self._serials[state.id] = len(self._states)
         self._sections[state.id] = section = self._sections[parent] if state.depth > 1 else state.id
         self._per_section[section] += 1
         self._per_template[state.template] += 1
-        self._shapes.add(state.observation.url)
-        offered = list(triggers)
-        if not parent:
-            self._start_slots = {trigger.target.slot for trigger in offered if trigger.furniture or trigger.searches}
+        self._shapes.add(state.observation.url, state.template)
         for hrefs in records:
             self._shapes.learn(hrefs)
-        for trigger in offered:
-            link = (trigger.target.name, canonical(trigger.target.href))
-            key = link if trigger.way is Way.FOLLOW else self._kind(trigger)
-            if key not in self._offered:
-                self._offered.add(key)
-                self._push(trigger)
 
-    def _push(self, trigger: Trigger) -> None:
+    def offer(self, triggers: list[Trigger]) -> list[Trigger]:
+        """Queue a state's triggers, and return those that no state has offered before."""
+        if not self._offered:
+            self._site_wide = {trigger.target.slot for trigger in triggers if trigger.furniture or trigger.searches}
+        fresh = []
+        for trigger in triggers:
+            link = (trigger.target.name, canonical(trigger.target.href))
+            key = (
+                link if trigger.way is Way.FOLLOW else (self._kind(trigger), trigger.source if trigger.advances else "")
+            )
+            if key not in self._offered and self._push(trigger):
+                self._offered.add(key)
+                fresh.append(trigger)
+        return fresh
+
+    def _push(self, trigger: Trigger) -> bool:
         if (rank := self._rank(trigger)) is not None:
             heapq.heappush(self._heap, (rank, next(self._order), trigger))
+        return rank is not None
 
     def pop(self) -> Trigger | None:
         """The most promising trigger, which counts as tried from now on."""
@@ -90,63 +106,85 @@ class Frontier:
 
     def begin(self, trigger: Trigger) -> None:
         """Register a trigger as tried."""
+        run = self._runs[self._run_key(trigger)]
+        run.tries, run.first_page = run.tries + 1, run.first_page or trigger.source
         self._tried.add((trigger.source, trigger.id))
-        self._by_kind[self._kind(trigger)] += 1
-        self._by_list[self._list(trigger)] += 1
-        self._first_page.setdefault(self._list(trigger), trigger.source)
+        self._twins[self._kind(trigger)] += 1
 
     def finish(self, trigger: Trigger, reached: State | None, *, novel: bool) -> None:
         """Register what a trigger gave. It is `novel` if it led to the first state of a template."""
-        group = self._list(trigger)
-        self._stale[group] += not novel
-        if reached and reached.depth > self._states[trigger.source].depth and self._is_aside(trigger, reached):
-            self._asides.add(reached.id)
-        if reached and trigger.way is Way.FOLLOW:
-            self._led_to[group] = reached.template
-
-    def _is_aside(self, trigger: Trigger, reached: State) -> bool:
-        """A searched, filtered or rearranged form of a page offers little that the page itself did not."""
-        source = self._states[trigger.source]
-        same_path = canonical(reached.observation.url).path == canonical(source.observation.url).path
+        run, source = self._runs[self._run_key(trigger)], self._states[trigger.source]
+        if reached is None:
+            run.stale += 1
+            return
+        url = reached.observation.url
+        same_path = canonical(url).path == canonical(source.observation.url).path
+        # A select may be a menu in disguise, with a page of its own behind each option.
+        run.stale += not novel and not (trigger.value and not same_path and self._shapes.mapped_like(url) == 1)
+        run.led_to = reached.template
+        # A searched, filtered or rearranged form of a page offers little that the page itself did not.
         refined = same_path and (reached.template == source.template or source.id in self._asides)
-        return refined or trigger.searches or (trigger.minor and trigger.way is Way.CLICK)
+        aside = refined or reached.behind_write or trigger.searches or (trigger.minor and trigger.way is Way.CLICK)
+        if aside and reached.depth > source.depth:
+            self._asides.add(reached.id)
 
-    def _list(self, trigger: Trigger) -> Hashable:
-        """The run of like controls that a trigger belongs to, on all the pages of its template."""
+    def _run_key(self, trigger: Trigger) -> Hashable:
         slot = trigger.target.slot
-        return ("" if slot in self._start_slots else self._states[trigger.source].template), slot, trigger.way
+        template = "" if slot in self._site_wide or trigger.advances else self._states[trigger.source].template
+        return template, slot, trigger.way, trigger.target.name if trigger.value else ""
 
     def _kind(self, trigger: Trigger) -> Hashable:
         """Equal for two triggers that do the same thing, if perhaps to different items."""
-        label = re.sub(r"\d+", "", plain_label(trigger.target.name))
-        if trigger.way is not Way.FOLLOW:
-            return self._list(trigger), label, trigger.target.ordinal if not trigger.repeated else 0
-        return label, self._shapes.of(trigger.target.href)
+        label = plain_label(trigger.target.name)
+        if trigger.way is Way.FOLLOW:
+            return re.sub(r"\d+", "", label), self._shapes.of(trigger.target.href)
+        # The tabs "Step 1" and "Step 2" differ. The buttons of the rows "Order 1" and "Order 2" do not.
+        return (
+            self._run_key(trigger),
+            re.sub(r"\d+", "", label) if trigger.repeated else trigger.target.name,
+            trigger.value,
+        )
 
     def _rank(self, trigger: Trigger) -> float | None:
         """Lower is sooner. None for a trigger that duplicates what has been tried."""
-        state, group = self._states[trigger.source], self._list(trigger)
-        twins, tries, stale = self._by_kind[self._kind(trigger)], self._by_list[group], self._stale[group]
-        follows = trigger.way is Way.FOLLOW
+        state, run = self._states[trigger.source], self._runs.get(self._run_key(trigger), _Run())
+        twins, follows = self._twins[self._kind(trigger)], trigger.way is Way.FOLLOW
         second_route = follows and self._shapes.is_mapped(trigger.target.href)
         alike = self._shapes.mapped_like(trigger.target.href) if follows and not second_route else 0
-        if (trigger.source, trigger.id) in self._tried or twins >= _SAMPLES or alike >= _MOST_PER_SHAPE:
+        if (trigger.source, trigger.id) in self._tried or self._is_spent(trigger, run, twins, alike):
             return None
-        # The page that first showed a plain list may be a menu, all of whose entries differ.
-        is_menu = not trigger.repeated and (self._first_page.get(group, state.id) == state.id or not stale)
-        crowded = self._per_template[self._led_to.get(group, "")] >= _MOST_PER_TEMPLATE
-        if trigger.repeated and (stale >= _SAMPLES or tries >= _MOST_PER_LIST or crowded):
-            return None
-        if not is_menu and not trigger.repeated and (crowded or 2 * stale > tries + _SAMPLES):
-            return None
+        if self._depth_first:
+            # The newest state first and, as in the paper, its forms, then its other controls, then a scroll.
+            return -self._serials[state.id] + {Way.SUBMIT: 0.0, Way.FILL: 0.0, Way.SCROLL: 0.6}.get(trigger.way, 0.3)
         if second_route:
             return 40.0 + state.depth
-        if state.depth == 0 and trigger.furniture and not (trigger.repeated or trigger.minor or alike) and stale < 4:
-            return -10.0 + 0.01 * tries
-        rank = 0.4 * state.depth + 0.4 * math.log2(self._per_section[self._sections[state.id]])
-        rank += 4 * trigger.minor + 3 * (state.id in self._asides)
-        rank += 4 * max(twins, alike) + 0.35 * tries + 1.5 * min(stale, 4)
-        return rank + _prospect(trigger, state)
+        if (
+            state.depth == 0
+            and trigger.furniture
+            and not (trigger.repeated or trigger.minor or alike)
+            and run.stale < 4
+        ):
+            return -10.0 + 0.01 * run.tries
+        place = (
+            0.4 * state.depth
+            + 0.4 * math.log2(self._per_section[self._sections[state.id]])
+            + 3 * (state.id in self._asides)
+        )
+        history = 4 * max(twins, alike) + 0.35 * min(run.tries, 10) + 1.5 * min(run.stale, 4)
+        return place + history + 4 * trigger.minor + _prospect(trigger, state)
+
+    def _is_spent(self, trigger: Trigger, run: _Run, twins: int, alike: int) -> bool:
+        """This is what makes a crawl finite: each kind of control, run and address shape has its share of tries."""
+        if trigger.advances:
+            return twins >= _MOST_ADVANCES
+        if twins >= _SAMPLES or alike >= _MOST_PER_SHAPE:
+            return True
+        crowded = self._per_template[run.led_to] >= _MOST_PER_TEMPLATE
+        if trigger.repeated:
+            return (run.stale >= _SAMPLES and 2 * run.stale > run.tries) or (crowded and run.stale > 0)
+        # On the page that first showed it, a plain list may be a menu, all of whose entries differ.
+        is_menu = run.first_page in ("", trigger.source) or not run.stale
+        return not is_menu and (crowded or 2 * run.stale > run.tries + _SAMPLES)
 
 
 def _prospect(trigger: Trigger, state: State) -> float:

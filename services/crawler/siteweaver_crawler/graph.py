@@ -12,9 +12,9 @@ from siteweaver.splits import item_key, split_of
 from siteweaver.v1.crawler_pb2 import Attempt, CrawlCheckpoint
 from siteweaver.v1.map_pb2 import SiteMap, State, Transition, Unexplored
 from siteweaver.v1.page_pb2 import HeldRequest, Page
-from siteweaver_crawler.compare import Comparer, Mark
-from siteweaver_crawler.filling import Filler
+from siteweaver_crawler.compare import Comparer, Difference, Mark
 from siteweaver_crawler.frontier import Frontier
+from siteweaver_crawler.judges import Judges
 from siteweaver_crawler.templates import Templates
 from siteweaver_crawler.triggers import Trigger, Way, triggers
 
@@ -26,16 +26,16 @@ _REASONS = {"write": "held", "logout": "held", "account": "held", "private": "sc
 class Graph:
     """The states and transitions found so far. Pages stay in the store, so memory does not grow with them."""
 
-    def __init__(self, session: Session, store: RunStore, filler: Filler) -> None:
+    def __init__(self, session: Session, store: RunStore, judges: Judges, *, depth_first: bool) -> None:
         self.checkpoint = CrawlCheckpoint()
-        self.frontier = Frontier()
+        self.frontier = Frontier(depth_first=depth_first)
         self.comparer = Comparer()
         self.states: dict[str, State] = {}
         self.arrival: dict[str, Transition] = {}
-        """The transition by which each state was first reached."""
+        """The last transition of the shortest known way to each state."""
         self._session = session
         self._store = store
-        self._filler = filler
+        self._judges = judges
         self._templates = Templates()
         self._pages: dict[Address, State] = {}
         self._overlays: dict[tuple[Address, frozenset[Mark]], State] = {}
@@ -54,73 +54,98 @@ class Graph:
         self._reported = {_held_key(held) for held in self.map.held}
         self._reported |= {(one.reason, one.name, one.url) for one in self.map.unexplored}
         stored = {state.id: state for state in self.map.states}
-        for transition in self.map.transitions:
-            if transition.target not in (transition.source, self.map.states[0].id):
-                self.arrival.setdefault(transition.target, transition)
         offered: dict[tuple[str, str], Trigger] = {}
 
-        async def enrol(state: State) -> None:
+        async def enrol(state: State, parent: str) -> None:
             page = await load_page(self._store, state.observation)
-            found = self._enrol(state, page, await self._revealed(page))
-            offered.update({(trigger.source, trigger.id): trigger for trigger in found})
+            base = self._pages.get(canonical(page.url))
+            revealed = (await self._difference(base, page)).marks if base or state.behind_write else None
+            self._enrol(state, parent, page, revealed)
+            offered.update({(state.id, trigger.id): trigger for trigger in await self._offer(state, page, revealed)})
 
-        await enrol(self.map.states[0])
+        await enrol(self.map.states[0], "")
         for attempt in self.checkpoint.attempts:
             is_new = bool(attempt.target) and attempt.target not in self.states
             if is_new:
-                await enrol(stored[attempt.target])
-            if trigger := offered.get((attempt.source, attempt.trigger)):
+                await enrol(stored[attempt.target], attempt.source)
+            if trigger := offered.pop((attempt.source, attempt.trigger), None):
                 self.frontier.begin(trigger)
                 self._tell_frontier(trigger, self.states.get(attempt.target), is_new=is_new)
+        for transition in self.map.transitions:
+            self._note_arrival(transition)
 
-    async def _revealed(self, page: Page) -> frozenset[Mark] | None:
-        """What a page shows beyond the state that has its address. None if no state has."""
+    async def _difference(self, base: State | None, page: Page) -> Difference:
+        return self.comparer.difference(await load_page(self._store, base.observation) if base else Page(), page)
+
+    async def _revealed(self, transition: Transition, page: Page, *, behind_write: bool) -> frozenset[Mark] | None:
+        """What sets a page apart from the state that has its address. None if nothing does, or no state has."""
         base = self._pages.get(canonical(page.url))
-        return self.comparer.revealed(await load_page(self._store, base.observation), page) if base else None
+        arrived = canonical(page.url) != canonical(transition.before.url)
+        # Arriving at a known address gives that state, however its data has moved on, unless a write moved it.
+        if (base and arrived and not transition.HasField("sent")) or not (base or behind_write):
+            return None
+        difference = await self._difference(base, page)
+        if base is None or difference.is_function:
+            return difference.marks
+        unsure = bool(difference.marks)
+        return (
+            difference.marks
+            if unsure and await self._judges.eyes.differ(base.observation, transition.after, difference)
+            else None
+        )
 
     async def start(self, seen: Seen) -> None:
         """Add the start state."""
         observation = await store_observation(self._store, seen.page, seen.screenshot)
         state = self.map.states.add(id="s0", observation=observation, template="t0", addressable=True)
         state.split = split_of(item_key(seen.url))
-        self._enrol(state, seen.page, None)
+        self._enrol(state, "", seen.page, None)
+        await self._offer(state, seen.page, None)
 
     async def add(self, trigger: Trigger, transition: Transition, page: Page, *, room: int) -> State | None:
         """Add a transition, and the state that it leads to if that is new and fewer than `room` exist."""
-        address = canonical(page.url)
-        source = self.states[trigger.source]
-        arrived = address != canonical(source.observation.url)
-        # Arriving at a known address gives that state, however its data has moved on.
-        revealed = frozenset() if arrived and address in self._pages else await self._revealed(page)
-        # Nothing is awaited from here on, so two tabs cannot add one state twice.
-        state = self._overlays.get((address, revealed)) if revealed else self._pages.get(address)
-        is_new = state is None
-        if state is source:
+        address, source = canonical(page.url), self.states[trigger.source]
+        behind_write = source.behind_write or transition.HasField("sent")
+        revealed = await self._revealed(transition, page, behind_write=behind_write)
+        # Nothing is awaited until the state is enrolled, so two tabs cannot add one state twice.
+        state = self._pages.get(address) if revealed is None else self._overlays.get((address, revealed))
+        if state is source and not transition.HasField("sent"):
             self.finish(trigger)
             return source
-        if state is None and len(self.states) >= room:
-            return None
-        if state is None:
+        if is_new := state is None:
+            if len(self.states) >= room:
+                return None
             state = self.map.states.add(
                 id=f"s{len(self.states)}",
                 observation=transition.after,
                 template=self._template(page, revealed) or f"t{len(self._founders)}",
                 depth=source.depth + 1,
-                addressable=not revealed and "REDACTED" not in page.url,
+                addressable=revealed is None and "REDACTED" not in page.url,
                 split=split_of(item_key(page.url)),
+                behind_write=behind_write,
             )
+            self._enrol(state, source.id, page, revealed)
+        assert state is not None
         self.link(trigger, transition, state)
-        if is_new:
-            self.arrival[state.id] = self.map.transitions[-1]
-            self._enrol(state, page, revealed or None)
         self.checkpoint.attempts.append(Attempt(source=trigger.source, trigger=trigger.id, target=state.id))
         self._tell_frontier(trigger, state, is_new=is_new)
+        if is_new:
+            await self._offer(state, page, revealed)
         return state
 
     def link(self, trigger: Trigger, transition: Transition, target: State) -> None:
         """Add a transition between two known states."""
         transition.id, transition.source, transition.target = f"e{len(self.map.transitions)}", trigger.source, target.id
         self.map.transitions.append(transition)
+        self._note_arrival(self.map.transitions[-1])
+
+    def _note_arrival(self, transition: Transition) -> None:
+        source, target = self.states[transition.source], self.states[transition.target]
+        known = self.arrival.get(target.id)
+        writes = source.behind_write or transition.HasField("sent")
+        shorter = source.depth < (self.states[known.source].depth if known else target.depth)
+        if shorter and (target.behind_write or not writes):
+            self.arrival[target.id] = transition
 
     def finish(self, trigger: Trigger) -> None:
         """Register a trigger that led to no other state."""
@@ -133,24 +158,28 @@ class Graph:
         )
 
     def _template(self, page: Page, revealed: frozenset[Mark] | None) -> str | None:
-        return self._overlay_templates.get(_overlay_key(page, revealed)) if revealed else self._templates.match(page)
+        return (
+            self._templates.match(page)
+            if revealed is None
+            else self._overlay_templates.get(_overlay_key(page, revealed))
+        )
 
-    def _enrol(self, state: State, page: Page, revealed: frozenset[Mark] | None) -> list[Trigger]:
+    def _enrol(self, state: State, parent: str, page: Page, revealed: frozenset[Mark] | None) -> None:
         self.states[state.id] = state
         self._founders.setdefault(state.template, state.id)
         if revealed is None:
             self._pages[canonical(page.url)] = state
             self._templates.learn(state.template, page)
-            self._filler.notice(page, state.template)
+            self._judges.filler.notice(page, state.template)
         else:
             self._overlays[canonical(page.url), revealed] = state
             self._overlay_templates.setdefault(_overlay_key(page, revealed), state.template)
-        allowed = [trigger for trigger in triggers(state.id, page, revealed) if self._is_allowed(trigger)]
-        arrival = self.arrival.get(state.id)
         lists = [one for one in item_lists(outline(page.nodes)) if one.has_details or one.is_numbered]
-        records = [[item.link.href for item in one.items] for one in lists]
-        self.frontier.add(state, arrival.source if arrival else "", allowed, records)
-        return allowed
+        self.frontier.register(state, parent, [[item.link.href for item in one.items] for one in lists])
+
+    async def _offer(self, state: State, page: Page, revealed: frozenset[Mark] | None) -> list[Trigger]:
+        found = await triggers(state.id, page, revealed, self._judges.sampler)
+        return self.frontier.offer([trigger for trigger in found if self._is_allowed(trigger)])
 
     def _is_allowed(self, trigger: Trigger) -> bool:
         """A link that the guard would hold for leaving the site, logging out or robots.txt is not worth a step."""

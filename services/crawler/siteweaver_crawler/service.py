@@ -1,10 +1,11 @@
 """The crawler's RPCs."""
 
+from siteweaver.access import SiteAccess
 from siteweaver.browser import open_browsers
 from siteweaver.runtime import Context
 from siteweaver.v1.crawler_pb2 import CrawlRequest, CrawlResponse, ProbeRequest, ProbeResponse
 from siteweaver_crawler.crawl import Crawl
-from siteweaver_crawler.filling import RulesFiller
+from siteweaver_crawler.judges import Judges
 from siteweaver_crawler.probe import probe
 
 
@@ -17,8 +18,8 @@ class Crawler:
             await self._context.progress(request.run, "map", states, request.max_states, title)
 
         store = self._context.store(request.run)
-        session = await (await self._context.shared(open_browsers)).session(request.site)
-        site_map = await Crawl(session, store, RulesFiller(), request.max_states, progress).run()
+        access = SiteAccess(self._context, request.run, request.site)
+        site_map = await Crawl(access, store, Judges(), request, progress).run()
         return CrawlResponse(map=await store.put_message(site_map))
 
     async def Probe(self, request: ProbeRequest, _context: object = None) -> ProbeResponse:

@@ -9,10 +9,11 @@ from enum import StrEnum
 from siteweaver.pages.addresses import canonical
 from siteweaver.pages.forms import form_of, is_search_box, is_select, takes_text
 from siteweaver.pages.layout import is_furniture
-from siteweaver.pages.lists import are_numbered, item_lists
+from siteweaver.pages.lists import item_lists
 from siteweaver.pages.outline import Branch, outline
-from siteweaver.v1.page_pb2 import Node, Page, Target
+from siteweaver.v1.page_pb2 import Page, Target
 from siteweaver_crawler.compare import Mark, mark_of
+from siteweaver_crawler.sampling import Sampler
 
 _FILE = re.compile(
     r"\.(pdf|zip|gz|tgz|bz2|xz|7z|bundle|exe|dmg|csv|xlsx?|docx?|pptx?|rss|atom|xml|json|txt|ics|patch|diff|png|jpe?g|gif|svg|webp|mp[34])$",
@@ -22,8 +23,9 @@ _FEED = re.compile(r"(feed|format|export)=(atom|rss|json|xml|csv|xlsx)", re.IGNO
 _REARRANGES = re.compile(
     r"(toggle|collapse|hide|expand) (the )?(side|section|bread|theme)|(dark|light) (mode|theme)", re.IGNORECASE
 )
-_LONGEST_MENU = 60
-_MOST_SAMPLES = 8
+_ADVANCES = re.compile(r"(?i)\W*(next|continue|(load|show) more|more|older)( \w+)?\W*|[›»→>]")
+_MOST_SAMPLES = 40
+_MOST_OPTIONS = 12
 
 
 class Way(StrEnum):
@@ -44,9 +46,10 @@ class Trigger:
     """One thing to try in one state."""
 
     source: str
-    id: str
     way: Way
     target: Target
+    value: str = ""
+    """The option to choose in a select."""
     furniture: bool = False
     """It is in a header, menu, sidebar or footer."""
     repeated: bool = False
@@ -58,6 +61,13 @@ class Trigger:
     searches: bool = False
     opens: bool = False
     """It says that it opens a menu, a panel or a tab."""
+    advances: bool = False
+    """It moves on to the next step, slide or batch in place."""
+
+    @property
+    def id(self) -> str:
+        """Unique among the triggers of its state."""
+        return f"{self.way} {self.target.slot} {self.target.name} {self.target.href} {self.value}"
 
 
 def _way(branch: Branch, page: Page) -> Way | None:
@@ -86,22 +96,7 @@ def _way(branch: Branch, page: Page) -> Way | None:
     return Way.CLICK
 
 
-def _is_repeated(page: Page, nodes: list[Node], *, in_records: bool) -> bool:
-    if len(nodes) == 1 or len(nodes) > _LONGEST_MENU or in_records:
-        return len(nodes) > 1
-    if hrefs := [node.href for node in nodes if node.href]:
-        # Links that stay on this path and change one parameter are the values of a filter.
-        here = canonical(page.url)
-        changes = [{key for key, _ in canonical(href).query - here.query} for href in hrefs]
-        refine = (
-            all(canonical(href).path == here.path for href in hrefs)
-            and len(set().union(*changes) & {"action", "do", "page", "view", "tab"}) == 0
-        )
-        return are_numbered(hrefs) or refine
-    return nodes[0].role in ("radio", "option", "checkbox", "menuitemradio")
-
-
-def triggers(state: str, page: Page, revealed: frozenset[Mark] | None) -> Iterator[Trigger]:
+async def triggers(state: str, page: Page, revealed: frozenset[Mark] | None, sampler: Sampler) -> list[Trigger]:
     """Everything to try on a surveyed page. In a menu or dialog, that is only what it `revealed`."""
     root = outline(page.nodes)
     lists = item_lists(root)
@@ -111,55 +106,65 @@ def triggers(state: str, page: Page, revealed: frozenset[Mark] | None) -> Iterat
     by_slot: dict[str, list[Branch]] = defaultdict(list)
     for branch in root.walk():
         node = branch.node
-        if node.control and "disabled" not in node.states and (revealed is None or mark_of(node) in revealed):
+        # A wizard's or a carousel's button stays while its content changes, and leads further each time.
+        offered = revealed is None or mark_of(node) in revealed or (not node.href and _ADVANCES.fullmatch(node.name))
+        if node.control and "disabled" not in node.states and offered:
             by_slot[node.slot].append(branch)
-    offered = set()
+    found: dict[str, Trigger] = {}
     for branches in by_slot.values():
         entries = {
             next((up for up in (b, *b.ancestors()) if up in records or up.role == "row"), None) for b in branches
         }
-        repeated = _is_repeated(page, [b.node for b in branches], in_records=None not in entries and len(entries) > 1)
+        in_records, nodes = None not in entries and len(entries) > 1, [branch.node for branch in branches]
+        repeated = len(nodes) > 1 and await sampler.repeats(page, nodes, in_records=in_records)
         for branch in _sample(branches) if repeated else branches:
-            node, way = branch.node, _way(branch, page)
-            hovers = "hides" in node.markup and "collapsed" not in node.states and "popup" not in node.markup
-            for one in filter(None, [Way.HOVER if hovers else None, way]):
-                if (key := f"{one} {node.slot} {node.name} {node.href}") not in offered:
-                    offered.add(key)
-                    yield Trigger(
-                        state,
-                        key,
-                        one,
-                        Target(role=node.role, name=node.name, href=node.href, slot=node.slot),
-                        furniture=is_furniture(branch),
-                        repeated=repeated,
-                        leads=id(node) in leads,
-                        minor=_is_minor(branch, one) or (node.line in prose and id(node) not in leads),
-                        searches=is_search_box(node),
-                        opens="collapsed" in node.states or "popup" in node.markup or node.role in ("tab", "combobox"),
-                    )
-    if page.below and revealed is None:
-        yield Trigger(state, "scroll", Way.SCROLL, Target(), minor=True)
+            node = branch.node
+            for way, value in _ways(branch, page):
+                trigger = Trigger(
+                    state,
+                    way,
+                    Target(role=node.role, name=node.name, href=node.href, slot=node.slot),
+                    value,
+                    furniture=is_furniture(branch),
+                    repeated=repeated or bool(value),
+                    leads=id(node) in leads,
+                    minor=_is_minor(branch, way) or (node.line in prose and id(node) not in leads),
+                    searches=is_search_box(node),
+                    opens="collapsed" in node.states or "popup" in node.markup or node.role in ("tab", "combobox"),
+                    advances=not node.href and _ADVANCES.fullmatch(node.name) is not None,
+                )
+                found.setdefault(trigger.id, trigger)
+    scrolls = [Trigger(state, Way.SCROLL, Target(), minor=True)] if page.below and revealed is None else []
+    return [*found.values(), *scrolls]
+
+
+def _ways(branch: Branch, page: Page) -> Iterator[tuple[Way, str]]:
+    node, way = branch.node, _way(branch, page)
+    if "hides" in node.markup and "collapsed" not in node.states and "popup" not in node.markup:
+        yield Way.HOVER, ""
+    if way is Way.SELECT:
+        # The first option is often "any", so it goes last.
+        options = [one for one in [*node.options[1:], node.options[0]] if one and one != node.value]
+        yield from ((way, option) for option in options[:_MOST_OPTIONS])
+    elif way:
+        yield way, ""
 
 
 def _is_minor(branch: Branch, way: Way) -> bool:
-    form = form_of(branch)
+    form, name = form_of(branch), branch.node.name
     in_editor = form is not None and not form.reads and way is Way.CLICK and not branch.within("row")
     in_footer = any(up.role == "contentinfo" or up.node.name.lower() == "footer" for up in branch.ancestors())
-    rearranges = way is Way.CLICK and _REARRANGES.search(branch.node.name) is not None
-    return (
-        in_editor or in_footer or rearranges or not re.search(r"[^\W\d]", branch.node.name) and not branch.within("row")
-    )
+    is_wordless = not re.search(r"[^\W\d]", name) and not branch.within("row")
+    return in_editor or in_footer or is_wordless or (way is Way.CLICK and _REARRANGES.search(name) is not None)
 
 
 def _sample(branches: list[Branch]) -> list[Branch]:
-    """A few of a run of like controls: those that stand out by their address, then some from all over the list."""
+    """A run of like controls in the order to try it: the first, the last, those whose address stands out, the rest."""
 
     def kind(branch: Branch) -> object:
         address = canonical(branch.node.href)
         return len(address.segments), frozenset(key for key, _ in address.query), branch.role
 
     unusual = {kind(branch): branch for branch in reversed(branches)}.values()
-    chosen = {*unusual, *branches[:2], *branches[:: max(1, len(branches) // 4)]}
-    if len({re.sub(r"\d+", "", branch.node.name) for branch in branches}) <= _MOST_SAMPLES:
-        chosen.update({re.sub(r"\d+", "", branch.node.name): branch for branch in reversed(branches)}.values())
-    return [branch for branch in branches if branch in chosen][: 2 * _MOST_SAMPLES]
+    spread = branches[:: -(-len(branches) // _MOST_SAMPLES)]
+    return list(dict.fromkeys([branches[0], branches[-1], *unusual, *spread]))[:_MOST_SAMPLES]

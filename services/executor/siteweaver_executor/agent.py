@@ -6,7 +6,8 @@ from typing import Protocol
 
 from siteweaver.checks import contains
 from siteweaver.pages import facts
-from siteweaver.pages.addresses import canonical, settings
+from siteweaver.pages.addresses import canonical
+from siteweaver.pages.banners import dismisser, is_covered
 from siteweaver.pages.layout import plain_label, shown_name
 from siteweaver.pages.targets import candidates, target_of
 from siteweaver.v1.data_pb2 import Move, Task
@@ -38,13 +39,14 @@ class RulesAgent:
         self._task = task
         self._route = list(task.route)
         self._scrolls = 0
-        self._before_filters: frozenset[tuple[str, str]] | None = None
-        self._filters: list[frozenset[tuple[str, str]]] = []
 
     async def decide(self, page: Page) -> Decision:
         self._skip_ahead(page)
         if self._route:
             return self._advance(page, self._route[0])
+        if self._task.kind == "write":
+            # Only a write that was sent has a page after it.
+            return Decision("That submitted the change, so the task is done.", Action(name="none"))
         if problem := self._unmet(page):
             return _stop(problem)
         if self._task.HasField("reading"):
@@ -53,7 +55,6 @@ class RulesAgent:
 
     def _skip_ahead(self, page: Page) -> None:
         """Drop the moves that only lead to a link which is in view already, or to the page that is open."""
-        self._note_filters(page)
         free = next((i for i, move in enumerate(self._route) if move.essential), len(self._route))
         for i in reversed(range(min(free + 1, len(self._route)))):
             href = self._route[i].action.target.href
@@ -70,12 +71,13 @@ class RulesAgent:
         if not found:
             return _stop(f"“{move.action.target.name}” is not on the page")
         node = next((one for one in found if one.id), None)
+        if node is None and is_covered(page, found[0]) and (button := dismisser(page)):
+            action = Action(name="click", element=button.id, target=target_of(page, button))
+            return Decision(f"A banner is in the way, so I {_doing(action, button)}.", action)
         if node is None:
             return self._scroll_to(page, found[0], self._sought(found[0]))
         self._scrolls = 0
         del self._route[0]
-        if move.essential and self._task.kind != "write":
-            self._before_filters = self._before_filters if self._before_filters is not None else settings(page.url)
         action = Action(name=move.action.name, element=node.id, value=move.action.value, enter=move.action.enter)
         action.target.CopyFrom(target_of(page, node))
         return Decision(f"{move.purpose[:1].upper()}{move.purpose[1:]}, I {_doing(action, node)}.", action)
@@ -92,22 +94,14 @@ class RulesAgent:
             return _stop("scrolling does not bring what the task needs into view")
         return Decision(f"{sought} is not in view, so I scroll {direction}.", Action(name="scroll", value=direction))
 
-    def _note_filters(self, page: Page) -> None:
-        if self._before_filters is not None and (added := settings(page.url) - self._before_filters):
-            self._filters.append(added)
-            self._before_filters = None
-
     def _unmet(self, page: Page) -> str:
         """The route was a forecast. This says where the live site has not borne it out."""
         shown = " ".join([page.title, *(f"{node.name} {node.value}" for node in page.nodes)])
         if missing := [text for text in self._task.expected if not contains(shown, text)]:
             return f"the page does not mention “{missing[0]}”"
-        if self._task.kind == "write":
-            return "the last action asked for no write"
-        if self._before_filters is not None:
-            return "a filter changed nothing in the address"
-        if not all(added <= settings(page.url) for added in self._filters):
-            return "one filter undid another"
+        in_effect = {form for key, value in canonical(page.url).query for form in (key, f"{key}={value}")}
+        if lost := [parameter for parameter in self._task.parameters if parameter not in in_effect]:
+            return f"the filter {lost[0]} is not in effect"
         return ""
 
     def _answer(self, page: Page) -> Decision:

@@ -47,13 +47,15 @@ class Episode:
         if action.name == "none" and task.HasField("reading"):
             fact = facts.read(self.seen.page, task.reading)
             if fact is None or not fact.node.in_view:
-                return self._fail("the answer is not in view")
+                self._fail("the answer is not in view")
+                return None
             return Decision(explanation(fact, self.seen.page), Action(name="none", value=fact.value))
         if action.name not in actions.ON_ELEMENT:
             return Decision(step.reasoning, action)
         node = find_in_view(self.seen.page, step.action.target)
         if node is None:
-            return self._fail(f"“{step.action.target.name}” is not in view")
+            self._fail(f"“{step.action.target.name}” is not in view")
+            return None
         action.element = node.id
         return Decision(_with_id(step, node.id, node.name), await self._tab.bind(action))
 
@@ -71,7 +73,9 @@ class Episode:
         if decision.action.name in actions.ENDINGS:
             return False
         self.seen = await self._tab.step(decision.action, whole=survey)
-        request = self.seen.request
+        if sent := next((one for one in self.seen.sent if not one.background), None):
+            self.trajectory.sent.CopyFrom(sent)
+        request = next((one for one in self.seen.held if not one.background), None)
         if request and request.reason == "write":
             self.trajectory.held.CopyFrom(request)
         elif request or self.seen.error:

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from siteweaver.browser import open_browsers
+from siteweaver.access import SiteAccess
 from siteweaver.runtime import Context
 from siteweaver.v1.executor_pb2 import ExecuteRequest, ExecuteResponse, ReplayRequest, ReplayResponse
 from siteweaver_executor.agent import RulesAgent
@@ -24,6 +24,7 @@ class Executor:
 
     @asynccontextmanager
     async def _episode(self, request: ExecuteRequest | ReplayRequest) -> AsyncIterator[Episode]:
-        session = await (await self._context.shared(open_browsers)).session(request.site)
-        async with session.tab() as tab:
+        access = SiteAccess(self._context, request.run, request.site)
+        writes = request.site.writes.enabled and request.task.kind == "write"
+        async with access.writing() if writes else access.reading() as session, session.tab(writes=writes) as tab:
             yield Episode(tab, self._context.store(request.run), request.site.url)

@@ -18,7 +18,15 @@ from siteweaver_proposer.rules.english import listed, quoted, sentence
 
 _MOST_NAMED = 6
 _REGIONS = {"banner": "header", "navigation": "navigation", "complementary": "sidebar", "contentinfo": "footer"}
-_ROLES = {"combobox": "drop-down", "searchbox": "search box", "textbox": "text field", "clickable": "control", "menuitem": "menu entry", "spinbutton": "number field", "radio": "option"}  # fmt: skip
+_ROLES = {
+    "combobox": "drop-down",
+    "searchbox": "search box",
+    "textbox": "text field",
+    "clickable": "control",
+    "menuitem": "menu entry",
+    "spinbutton": "number field",
+    "radio": "option",
+}
 
 
 @dataclass(frozen=True)

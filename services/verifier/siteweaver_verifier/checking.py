@@ -18,8 +18,13 @@ def outcome_of(trajectory: Trajectory, last: Page) -> Outcome:
         url=last.url,
         text=_text(last),
         answer=action.value if action.name == "none" else "",
-        request=trajectory.held if trajectory.HasField("held") else None,
+        request=write_of(trajectory),
     )
+
+
+def write_of(trajectory: Trajectory) -> HeldRequest | None:
+    """The write that a trajectory asked for, whether it was held or sent."""
+    return trajectory.held if trajectory.HasField("held") else trajectory.sent if trajectory.HasField("sent") else None
 
 
 def _text(page: Page) -> str:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from siteweaver import actions
 from siteweaver.checks import contains
 from siteweaver.pages.addresses import canonical
 from siteweaver.pages.outline import outline
-from siteweaver.v1.data_pb2 import Step, Task
+from siteweaver.v1.data_pb2 import Step, Task, Trajectory
 from siteweaver.v1.page_pb2 import Page
 
 
@@ -34,12 +35,14 @@ def ungrounded(task: Task, steps: Sequence[Step], pages: Sequence[Page]) -> str:
     return ""
 
 
-def padding(steps: Sequence[Step], pages: Sequence[Page]) -> str:
+def padding(trajectory: Trajectory, pages: Sequence[Page]) -> str:
     """A step that the pair could do without. Empty if each is needed."""
+    steps = trajectory.steps
     answer = steps[-1].action.value if steps[-1].action.name == "none" else ""
-    for i, (step, following) in enumerate(zip(steps, steps[1:], strict=False)):
+    for i, (step, following) in enumerate(pairwise(steps)):
         page, target = pages[i], following.action.target
-        if step.observation.page == following.observation.page or page.text == pages[i + 1].text:
+        submits = trajectory.HasField("sent") and i == len(steps) - 2
+        if (page.url, page.text) == (pages[i + 1].url, pages[i + 1].text) and not submits:
             return f"step {i + 1} changes nothing"
         same_link = (
             n for n in page.nodes if n.id and n.name == target.name and canonical(n.href) == canonical(target.href)

@@ -9,7 +9,7 @@ from siteweaver.runtime import RunStore
 from siteweaver.v1.data_pb2 import Check, Drop, Pair, Task, Trajectory
 from siteweaver.v1.page_pb2 import Page
 from siteweaver.v1.verifier_pb2 import VerifyResponse
-from siteweaver_verifier.checking import build_check, outcome_of, weakness
+from siteweaver_verifier.checking import build_check, outcome_of, weakness, write_of
 from siteweaver_verifier.grounding import padding, ungrounded
 from siteweaver_verifier.heuristics import offline_drop
 
@@ -20,18 +20,19 @@ async def verify(task: Task, candidate: Trajectory, start_url: str, store: RunSt
     """Keep the replay of a candidate as a pair, or say why not."""
     if drop := offline_drop(candidate):
         return VerifyResponse(drop=drop)
-    if candidate.HasField("held") != (task.kind == "write"):
-        return VerifyResponse(
-            drop=Drop(reason="held", detail=f"reading needs {candidate.held.allow or 'a held request'}")
-        )
+    if task.kind == "write" and write_of(candidate) is None:
+        return VerifyResponse(drop=Drop(reason="infeasible", detail="its last action asked for no write"))
+    if task.kind != "write" and candidate.HasField("held"):
+        detail = f"it needs a request that was held. If that only reads, allow {candidate.held.allow}"
+        return VerifyResponse(drop=Drop(reason="held", detail=detail))
     # The check comes from the first run and is passed by the second, so an outcome that drifts is caught.
     check = build_check(task, candidate, await _pages(store, candidate))
     replayed = await replay(task, candidate)
     pages = await _pages(store, replayed)
-    faults = (
+    faults: tuple[tuple[str, Callable[[], str]], ...] = (
         ("replay_failed", lambda: _replay_fault(task, check, candidate, replayed, pages)),
         ("ungrounded", lambda: ungrounded(task, replayed.steps, pages)),
-        ("padding", lambda: padding(replayed.steps, pages)),
+        ("padding", lambda: padding(replayed, pages)),
         ("weak_check", lambda: weakness(check, task, replayed, pages)),
     )
     for reason, find in faults:

@@ -186,6 +186,7 @@ class Session:
 
     async def forget(self, windows: Windows) -> None:
         """Make a used context as good as a clean one, but for its cache."""
+        windows.login_number = self._login_number
         await self._state.return_to(windows.current.page)
 
     def _on_response(self, response: Response) -> None:

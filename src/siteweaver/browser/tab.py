@@ -73,6 +73,11 @@ class Tab:
         self.steps = 0
         """Actions and navigations so far."""
 
+    @property
+    def document(self) -> tuple[int, int]:
+        """Stays the same for as long as the tab shows one document, however a script changes its address."""
+        return id(self._windows.current), self._windows.current.documents
+
     async def step(self, action: str | Action, *, whole: bool = False) -> Seen:
         """Do an action, wait for its effect, and observe. An action that cannot be done sets `error`."""
         await self.act(action)

@@ -86,6 +86,7 @@ def map_row(site_map: SiteMap, path: BlobPath) -> Row:
             "action": action_row(transition.action),
             "fills": [action_row(fill) for fill in transition.fills],
             "held": _held_row(transition.held) if transition.HasField("held") else None,
+            "sent": _held_row(transition.sent) if transition.HasField("sent") else None,
         }
         for transition in site_map.transitions
     ]

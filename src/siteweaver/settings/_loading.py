@@ -28,6 +28,7 @@ def load_spec(target: str | Path, allow_writes: bool = False) -> RunSpec:
         path = Path(target).expanduser().absolute()
         written = _read(path)
         spec = RunSpec(site=_site(written, path.parent), settings_file=str(path), **written.limits.model_dump())
+        spec.depth_first = written.crawl.order == "depth-first"
     else:
         spec = RunSpec(site=Site(url=read_address(str(target))))
     if allow_writes:

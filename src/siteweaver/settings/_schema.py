@@ -1,7 +1,7 @@
 """The keys of site.toml."""
 
 import re
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -106,6 +106,10 @@ class LimitsTable(Table):
     max_tasks: Limit = 0
 
 
+class CrawlTable(Table):
+    order: Literal["best-first", "depth-first"] = "best-first"
+
+
 class WritesTable(Table):
     allow: list[Annotated[str, AfterValidator(_request_pattern)]] = []
     reset_command: str = ""
@@ -125,5 +129,6 @@ class SiteFile(Table):
     scope: ScopeTable = ScopeTable()
     browser: BrowserTable = BrowserTable()
     privacy: PrivacyTable = PrivacyTable()
+    crawl: CrawlTable = CrawlTable()
     limits: LimitsTable = LimitsTable()
     writes: WritesTable = WritesTable()

@@ -29,10 +29,13 @@ class CrawlRequest(_message.Message):
     RUN_FIELD_NUMBER: _builtins.int
     SITE_FIELD_NUMBER: _builtins.int
     MAX_STATES_FIELD_NUMBER: _builtins.int
+    DEPTH_FIRST_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     """The run whose store takes the results."""
     max_states: _builtins.int
     """The most states that the map may have."""
+    depth_first: _builtins.bool
+    """Explore in the paper's depth-first order, and not the most promising control first."""
     @_builtins.property
     def site(self) -> _site_pb2.Site:
         """The site."""
@@ -43,10 +46,11 @@ class CrawlRequest(_message.Message):
         run: _builtins.str = ...,
         site: _site_pb2.Site | None = ...,
         max_states: _builtins.int = ...,
+        depth_first: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["site", b"site"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["max_states", b"max_states", "run", b"run", "site", b"site"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["depth_first", b"depth_first", "max_states", b"max_states", "run", b"run", "site", b"site"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

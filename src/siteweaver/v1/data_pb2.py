@@ -26,7 +26,7 @@ from siteweaver.v1 import map_pb2 as siteweaver_dot_v1_dot_map__pb2
 from siteweaver.v1 import page_pb2 as siteweaver_dot_v1_dot_page__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18siteweaver/v1/data.proto\x12\rsiteweaver.v1\x1a\x17siteweaver/v1/map.proto\x1a\x18siteweaver/v1/page.proto\"\xa0\x01\n\x0bPriorSample\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12#\n\x05split\x18\x03 \x01(\x0e\x32\x14.siteweaver.v1.Split\x12\x0e\n\x06source\x18\x04 \x01(\t\x12\x0e\n\x06\x61nchor\x18\x05 \x01(\t\x12\x0e\n\x06images\x18\x06 \x03(\t\x12\x0e\n\x06prompt\x18\x07 \x01(\t\x12\x12\n\ncompletion\x18\x08 \x01(\t\"Q\n\x04Move\x12%\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x15.siteweaver.v1.Action\x12\x0f\n\x07purpose\x18\x02 \x01(\t\x12\x11\n\tessential\x18\x03 \x01(\x08\"%\n\x07Reading\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0b\n\x03row\x18\x02 \x01(\t\"\xe1\x01\n\x04Task\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0e\n\x06source\x18\x03 \x01(\t\x12#\n\x05split\x18\x04 \x01(\x0e\x32\x14.siteweaver.v1.Split\x12\x0c\n\x04kind\x18\x05 \x01(\t\x12\x0c\n\x04item\x18\x06 \x01(\t\x12\x0f\n\x07pattern\x18\x07 \x01(\t\x12\"\n\x05route\x18\x08 \x03(\x0b\x32\x13.siteweaver.v1.Move\x12\'\n\x07reading\x18\t \x01(\x0b\x32\x16.siteweaver.v1.Reading\x12\x10\n\x08\x65xpected\x18\n \x03(\t\"q\n\x04Step\x12/\n\x0bobservation\x18\x01 \x01(\x0b\x32\x1a.siteweaver.v1.Observation\x12\x11\n\treasoning\x18\x02 \x01(\t\x12%\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x15.siteweaver.v1.Action\"\x82\x01\n\nTrajectory\x12\"\n\x05steps\x18\x01 \x03(\x0b\x32\x13.siteweaver.v1.Step\x12\x0f\n\x07\x66\x61ilure\x18\x02 \x01(\t\x12(\n\x04held\x18\x03 \x01(\x0b\x32\x1a.siteweaver.v1.HeldRequest\x12\x15\n\rbrowser_steps\x18\x04 \x01(\x05\"c\n\x05\x43heck\x12\x0e\n\x06\x61nswer\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x03 \x03(\t\x12,\n\x07request\x18\x04 \x01(\x0b\x32\x1b.siteweaver.v1.RequestCheck\"\x93\x01\n\x0cRequestCheck\x12\x0e\n\x06method\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x37\n\x06values\x18\x03 \x03(\x0b\x32\'.siteweaver.v1.RequestCheck.ValuesEntry\x1a-\n\x0bValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x90\x01\n\x04Pair\x12!\n\x04task\x18\x01 \x01(\x0b\x32\x13.siteweaver.v1.Task\x12\x11\n\tstart_url\x18\x02 \x01(\t\x12-\n\ntrajectory\x18\x03 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\x12#\n\x05\x63heck\x18\x04 \x01(\x0b\x32\x14.siteweaver.v1.Check\"&\n\x04\x44rop\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18siteweaver/v1/data.proto\x12\rsiteweaver.v1\x1a\x17siteweaver/v1/map.proto\x1a\x18siteweaver/v1/page.proto\"\xa0\x01\n\x0bPriorSample\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12#\n\x05split\x18\x03 \x01(\x0e\x32\x14.siteweaver.v1.Split\x12\x0e\n\x06source\x18\x04 \x01(\t\x12\x0e\n\x06\x61nchor\x18\x05 \x01(\t\x12\x0e\n\x06images\x18\x06 \x03(\t\x12\x0e\n\x06prompt\x18\x07 \x01(\t\x12\x12\n\ncompletion\x18\x08 \x01(\t\"Q\n\x04Move\x12%\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x15.siteweaver.v1.Action\x12\x0f\n\x07purpose\x18\x02 \x01(\t\x12\x11\n\tessential\x18\x03 \x01(\x08\"%\n\x07Reading\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0b\n\x03row\x18\x02 \x01(\t\"\xf5\x01\n\x04Task\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0e\n\x06source\x18\x03 \x01(\t\x12#\n\x05split\x18\x04 \x01(\x0e\x32\x14.siteweaver.v1.Split\x12\x0c\n\x04kind\x18\x05 \x01(\t\x12\x0c\n\x04item\x18\x06 \x01(\t\x12\x0f\n\x07pattern\x18\x07 \x01(\t\x12\"\n\x05route\x18\x08 \x03(\x0b\x32\x13.siteweaver.v1.Move\x12\'\n\x07reading\x18\t \x01(\x0b\x32\x16.siteweaver.v1.Reading\x12\x10\n\x08\x65xpected\x18\n \x03(\t\x12\x12\n\nparameters\x18\x0b \x03(\t\"q\n\x04Step\x12/\n\x0bobservation\x18\x01 \x01(\x0b\x32\x1a.siteweaver.v1.Observation\x12\x11\n\treasoning\x18\x02 \x01(\t\x12%\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x15.siteweaver.v1.Action\"\xac\x01\n\nTrajectory\x12\"\n\x05steps\x18\x01 \x03(\x0b\x32\x13.siteweaver.v1.Step\x12\x0f\n\x07\x66\x61ilure\x18\x02 \x01(\t\x12(\n\x04held\x18\x03 \x01(\x0b\x32\x1a.siteweaver.v1.HeldRequest\x12\x15\n\rbrowser_steps\x18\x04 \x01(\x05\x12(\n\x04sent\x18\x05 \x01(\x0b\x32\x1a.siteweaver.v1.HeldRequest\"c\n\x05\x43heck\x12\x0e\n\x06\x61nswer\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x03 \x03(\t\x12,\n\x07request\x18\x04 \x01(\x0b\x32\x1b.siteweaver.v1.RequestCheck\"\x93\x01\n\x0cRequestCheck\x12\x0e\n\x06method\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x37\n\x06values\x18\x03 \x03(\x0b\x32\'.siteweaver.v1.RequestCheck.ValuesEntry\x1a-\n\x0bValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x90\x01\n\x04Pair\x12!\n\x04task\x18\x01 \x01(\x0b\x32\x13.siteweaver.v1.Task\x12\x11\n\tstart_url\x18\x02 \x01(\t\x12-\n\ntrajectory\x18\x03 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\x12#\n\x05\x63heck\x18\x04 \x01(\x0b\x32\x14.siteweaver.v1.Check\"&\n\x04\x44rop\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,19 +42,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_READING']._serialized_start=340
   _globals['_READING']._serialized_end=377
   _globals['_TASK']._serialized_start=380
-  _globals['_TASK']._serialized_end=605
-  _globals['_STEP']._serialized_start=607
-  _globals['_STEP']._serialized_end=720
-  _globals['_TRAJECTORY']._serialized_start=723
-  _globals['_TRAJECTORY']._serialized_end=853
-  _globals['_CHECK']._serialized_start=855
-  _globals['_CHECK']._serialized_end=954
-  _globals['_REQUESTCHECK']._serialized_start=957
-  _globals['_REQUESTCHECK']._serialized_end=1104
-  _globals['_REQUESTCHECK_VALUESENTRY']._serialized_start=1059
-  _globals['_REQUESTCHECK_VALUESENTRY']._serialized_end=1104
-  _globals['_PAIR']._serialized_start=1107
-  _globals['_PAIR']._serialized_end=1251
-  _globals['_DROP']._serialized_start=1253
-  _globals['_DROP']._serialized_end=1291
+  _globals['_TASK']._serialized_end=625
+  _globals['_STEP']._serialized_start=627
+  _globals['_STEP']._serialized_end=740
+  _globals['_TRAJECTORY']._serialized_start=743
+  _globals['_TRAJECTORY']._serialized_end=915
+  _globals['_CHECK']._serialized_start=917
+  _globals['_CHECK']._serialized_end=1016
+  _globals['_REQUESTCHECK']._serialized_start=1019
+  _globals['_REQUESTCHECK']._serialized_end=1166
+  _globals['_REQUESTCHECK_VALUESENTRY']._serialized_start=1121
+  _globals['_REQUESTCHECK_VALUESENTRY']._serialized_end=1166
+  _globals['_PAIR']._serialized_start=1169
+  _globals['_PAIR']._serialized_end=1313
+  _globals['_DROP']._serialized_start=1315
+  _globals['_DROP']._serialized_end=1353
 # @@protoc_insertion_point(module_scope)

@@ -146,6 +146,7 @@ class Task(_message.Message):
     ROUTE_FIELD_NUMBER: _builtins.int
     READING_FIELD_NUMBER: _builtins.int
     EXPECTED_FIELD_NUMBER: _builtins.int
+    PARAMETERS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique in its run, and the id of the pair that it becomes."""
     text: _builtins.str
@@ -172,6 +173,10 @@ class Task(_message.Message):
     def expected(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Words that the last page must show for the task to be done."""
 
+    @_builtins.property
+    def parameters(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Parameters that the last address must have, each as `name` or `name=value`."""
+
     def __init__(
         self,
         *,
@@ -185,10 +190,11 @@ class Task(_message.Message):
         route: _abc.Iterable[Global___Move] | None = ...,
         reading: Global___Reading | None = ...,
         expected: _abc.Iterable[_builtins.str] | None = ...,
+        parameters: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["reading", b"reading"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["expected", b"expected", "id", b"id", "item", b"item", "kind", b"kind", "pattern", b"pattern", "reading", b"reading", "route", b"route", "source", b"source", "split", b"split", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expected", b"expected", "id", b"id", "item", b"item", "kind", b"kind", "parameters", b"parameters", "pattern", b"pattern", "reading", b"reading", "route", b"route", "source", b"source", "split", b"split", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -238,6 +244,7 @@ class Trajectory(_message.Message):
     FAILURE_FIELD_NUMBER: _builtins.int
     HELD_FIELD_NUMBER: _builtins.int
     BROWSER_STEPS_FIELD_NUMBER: _builtins.int
+    SENT_FIELD_NUMBER: _builtins.int
     failure: _builtins.str
     """Why it could not go on. Empty when every action ran."""
     browser_steps: _builtins.int
@@ -250,6 +257,10 @@ class Trajectory(_message.Message):
     def held(self) -> _page_pb2.HeldRequest:
         """The write that the last action asked for."""
 
+    @_builtins.property
+    def sent(self) -> _page_pb2.HeldRequest:
+        """The write that an action sent, where writes are allowed."""
+
     def __init__(
         self,
         *,
@@ -257,10 +268,11 @@ class Trajectory(_message.Message):
         failure: _builtins.str = ...,
         held: _page_pb2.HeldRequest | None = ...,
         browser_steps: _builtins.int = ...,
+        sent: _page_pb2.HeldRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["held", b"held"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["held", b"held", "sent", b"sent"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["browser_steps", b"browser_steps", "failure", b"failure", "held", b"held", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["browser_steps", b"browser_steps", "failure", b"failure", "held", b"held", "sent", b"sent", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -60,6 +60,7 @@ class State(_message.Message):
     DEPTH_FIELD_NUMBER: _builtins.int
     ADDRESSABLE_FIELD_NUMBER: _builtins.int
     SPLIT_FIELD_NUMBER: _builtins.int
+    BEHIND_WRITE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique in its map."""
     template: _builtins.str
@@ -70,6 +71,8 @@ class State(_message.Message):
     """Loading its address restores it. False for an open menu or dialog."""
     split: Global___Split.ValueType
     """From a stable hash of the item that the state shows."""
+    behind_write: _builtins.bool
+    """It exists only after a write, so it is restored by a reset and a replay."""
     @_builtins.property
     def observation(self) -> _page_pb2.Observation:
         """The state when first reached. Its page is a survey."""
@@ -83,10 +86,11 @@ class State(_message.Message):
         depth: _builtins.int = ...,
         addressable: _builtins.bool = ...,
         split: Global___Split.ValueType = ...,
+        behind_write: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["observation", b"observation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["addressable", b"addressable", "depth", b"depth", "id", b"id", "observation", b"observation", "split", b"split", "template", b"template"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["addressable", b"addressable", "behind_write", b"behind_write", "depth", b"depth", "id", b"id", "observation", b"observation", "split", b"split", "template", b"template"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -107,6 +111,7 @@ class Transition(_message.Message):
     AFTER_FIELD_NUMBER: _builtins.int
     HELD_FIELD_NUMBER: _builtins.int
     NEW_TAB_FIELD_NUMBER: _builtins.int
+    SENT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique in its map."""
     source: _builtins.str
@@ -135,6 +140,10 @@ class Transition(_message.Message):
     def held(self) -> _page_pb2.HeldRequest:
         """The write that the action asked for."""
 
+    @_builtins.property
+    def sent(self) -> _page_pb2.HeldRequest:
+        """The write that the action sent, where writes are allowed."""
+
     def __init__(
         self,
         *,
@@ -147,10 +156,11 @@ class Transition(_message.Message):
         after: _page_pb2.Observation | None = ...,
         held: _page_pb2.HeldRequest | None = ...,
         new_tab: _builtins.bool = ...,
+        sent: _page_pb2.HeldRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "after", b"after", "before", b"before", "held", b"held"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "after", b"after", "before", b"before", "held", b"held", "sent", b"sent"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "after", b"after", "before", b"before", "fills", b"fills", "held", b"held", "id", b"id", "new_tab", b"new_tab", "source", b"source", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "after", b"after", "before", b"before", "fills", b"fills", "held", b"held", "id", b"id", "new_tab", b"new_tab", "sent", b"sent", "source", b"source", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

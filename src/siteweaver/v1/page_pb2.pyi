@@ -344,7 +344,7 @@ Global___Action: _TypeAlias = Action  # noqa: Y015
 
 @_typing.final
 class HeldRequest(_message.Message):
-    """A request that the guard recorded and did not send."""
+    """A request that the guard recorded, and did not send unless writes are allowed."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

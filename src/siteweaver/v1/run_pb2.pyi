@@ -67,6 +67,7 @@ class RunSpec(_message.Message):
     MAP_ONLY_FIELD_NUMBER: _builtins.int
     DEMO_FIELD_NUMBER: _builtins.int
     SETTINGS_FILE_FIELD_NUMBER: _builtins.int
+    DEPTH_FIRST_FIELD_NUMBER: _builtins.int
     max_states: _builtins.int
     """The most states that the map may have. Zero means the run's earlier limit, or else the default."""
     max_tasks: _builtins.int
@@ -77,6 +78,8 @@ class RunSpec(_message.Message):
     """The site is the bundled one, which the client starts at the address in `site`."""
     settings_file: _builtins.str
     """The client's site.toml, from which it reads the reset again for a replay."""
+    depth_first: _builtins.bool
+    """Crawl in the paper's depth-first order."""
     @_builtins.property
     def site(self) -> _site_pb2.Site:
         """The site. Its reset is not stored, since a command or an address may hold a secret."""
@@ -90,10 +93,11 @@ class RunSpec(_message.Message):
         map_only: _builtins.bool = ...,
         demo: _builtins.bool = ...,
         settings_file: _builtins.str = ...,
+        depth_first: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["site", b"site"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["demo", b"demo", "map_only", b"map_only", "max_states", b"max_states", "max_tasks", b"max_tasks", "settings_file", b"settings_file", "site", b"site"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["demo", b"demo", "depth_first", b"depth_first", "map_only", b"map_only", "max_states", b"max_states", "max_tasks", b"max_tasks", "settings_file", b"settings_file", "site", b"site"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

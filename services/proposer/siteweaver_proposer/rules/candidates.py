@@ -32,6 +32,9 @@ class Candidate:
     worth: float = 0.0
     """Above zero for a task that a person is more likely to ask, below for one that may not work out."""
 
+    parameters: Sequence[str] = ()
+    """What its last address must have."""
+
     @cached_property
     def steps(self) -> int:
         """The steps that it is expected to take. A write ends on its own last action."""
@@ -62,6 +65,7 @@ class Candidate:
             pattern=self.pattern,
             route=[*_route(self.place), *self.moves],
             reading=self.reading,
+            parameters=self.parameters,
             expected=[short_name(leg.label) for leg in self.place.items[-1:]],
         )
 

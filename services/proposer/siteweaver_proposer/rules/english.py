@@ -2,11 +2,11 @@
 
 import re
 
-_NOT_NOUNS = frozenset(
-    """about add all back browse by can change choose compare continue create delete discover download edit explore find fork
-    get go help home how import invite is learn manage more move my new next open other our preview print read remove report
-    restore review save search see select send set share show sign start status submit this to toggle track try upload use view
-    visit what when where which who why write your""".split()  # noqa: SIM905
+_VERB_OR_SMALL_WORD = re.compile(
+    "about|add|all|back|browse|by|can|change|choose|compare|continue|create|delete|discover|download|edit|explore|find|"
+    "fork|get|go|help|home|how|import|invite|is|learn|manage|more|move|my|new|next|open|other|our|preview|print|read|"
+    "remove|report|restore|review|save|search|see|select|send|set|share|show|sign|start|submit|this|to|toggle|track|"
+    "try|upload|use|view|visit|what|when|where|which|who|why|write|your"
 )
 _NOT_PLURAL = re.compile(r"(ss|us|is|news|ics|details|settings|preferences|contents|analytics)$")
 _SHORT_FORMS = {
@@ -33,7 +33,7 @@ def is_noun(label: str) -> bool:
     """Whether "the ... of" can be put around a label."""
     words = label.lower().split()
     plain = re.fullmatch(r"[A-Za-z][A-Za-z. -]*( \([\w. ]+\))?", label) and 0 < len(words) <= 4
-    return bool(plain) and (words[0] not in _NOT_NOUNS or label.lower() == "status") and not is_participle(label)
+    return bool(plain) and not _VERB_OR_SMALL_WORD.fullmatch(words[0]) and not is_participle(label)
 
 
 def is_participle(label: str) -> bool:

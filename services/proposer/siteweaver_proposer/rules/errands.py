@@ -46,7 +46,7 @@ def writes(place: Place, views: Views) -> Iterator[Candidate]:
 
 
 def _fills_matter(transition: Transition, view: View) -> bool:
-    """The crawl fills an optional field when a form requires none. Nobody would ask for just that, unless it is a text."""
+    """The crawl fills an optional field when a form requires none. Only a text is worth a task by itself."""
     fields = [
         node
         for node in view.page.nodes

@@ -33,6 +33,8 @@ class Choice:
     key: str
     """Its parameter. Two choices of one key exclude each other."""
     value: str
+    parameter: str
+    """What the address has once it is chosen: `key=value`, or just the key where the value is not known."""
     action: Action
     scrolls: int
     opener: Leg | None = None
@@ -97,7 +99,7 @@ def _link_choices(view: View, opener: Leg | None, tried: dict[str, Transition]) 
         if len(own) == 1 and not _NOT_A_FILTER.fullmatch(own[0][0]):
             key, value = own[0]
         elif opener and not node.href and transition and transition.action.name == "click" and not transition.fills:
-            key, value = opener.label.lower(), ""
+            key, value = _changed_key(transition, opener.label), ""
         else:
             continue
         if "active" in node.markup or {"current", "checked", "selected"} & set(node.states) or _EMPTY.search(node.name):
@@ -107,7 +109,24 @@ def _link_choices(view: View, opener: Leg | None, tried: dict[str, Transition]) 
             label += ", descending" if re.search(r"^-|desc$", value) else ", ascending"
         facet = opener.label if opener else key if branch in in_records else _caption(branch, view) or key
         action = Action(name="click", target=_target(node))
-        yield Choice(facet, key, label, action, view.scrolls_to(node), opener, None, by_column, branch in in_records)
+        yield Choice(
+            facet,
+            key,
+            label,
+            f"{key}={value}" if value else key,
+            action,
+            view.scrolls_to(node),
+            opener,
+            None,
+            by_column,
+            branch in in_records,
+        )
+
+
+def _changed_key(transition: Transition, hint: str) -> str:
+    """The parameter that a choice set. Others may have been spelled out along with it."""
+    keys = sorted(key for key, _ in settings(transition.after.url) - settings(transition.before.url))
+    return next((key for key in keys if hint.lower() in key.lower()), keys[0])
 
 
 def _stays_on(view: View, link: Node) -> bool:
@@ -147,5 +166,12 @@ def _select_choices(view: View, opener: Leg | None, tried: dict[str, Transition]
         for option in (one for one in node.options if one != node.value and not _EMPTY.search(one)):
             typing = Action(name="type", value=option, target=_target(node))
             yield Choice(
-                plain_label(node.name), key, plain_label(option), typing, view.scrolls_to(node), opener, submit
+                plain_label(node.name),
+                key,
+                plain_label(option),
+                _changed_key(transition, key) if transition else key,
+                typing,
+                view.scrolls_to(node),
+                opener,
+                submit,
             )

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from siteweaver.checks import contains, fold
 from siteweaver.pages.addresses import canonical, differences, is_id
@@ -50,7 +51,7 @@ class Families:
         self.templates = {view.template for slot in self.slots for view in self._samples[slot]}
         """The templates of records' pages."""
         members = [one.items for found in self.of.values() for one in found if not one.in_furniture]
-        pairs = (pair for items in members for pair in zip(items, items[1:], strict=False))
+        pairs = (pair for items in members for pair in pairwise(items))
         parts = (part for a, b in pairs for change in differences(a.link.href, b.link.href) or () for part in change)
         self.names = {fold(item.name) for items in members for item in items} | set(parts)
         """Words that are data, wherever they turn up as a label."""

@@ -56,11 +56,12 @@ class Listings:
             names = list(dict.fromkeys(leg.label for leg in legs if leg.kind is Kind.ITEM and leg.to.template in found))
         for words in search_words(names) if len(names) >= _FEWEST_ENTRIES else ():
             results = place.then(replace(search.leg(words), exact=False))
-            yield Candidate("search", wording.search(place, words, variant(words)), results, about=view.url)
+            text, parameters = wording.search(place, words, variant(words)), search.parameters(words)
+            yield Candidate("search", text, results, about=view.url, parameters=parameters)
             if not search.jumps:
-                yield from self._refinements(results, "search")
+                yield from self._refinements(results, "search", parameters)
 
-    def _refinements(self, place: Place, kind: str) -> Iterator[Candidate]:
+    def _refinements(self, place: Place, kind: str, searched: tuple[str, ...] = ()) -> Iterator[Candidate]:
         view, noun = place.view, self._legs.noun(place.view)
         # Only orders carry over to a listing that was not seen.
         offered = [one for one in self._choices(view) if place.exact or one.sorts]
@@ -75,7 +76,8 @@ class Listings:
             # Two filters together often leave nothing to see.
             worth = 0.0 if len(chosen) > 1 and not chosen[-1].sorts else 0.0 if chosen[0].sorts else 0.7
             keys, scrolls = " ".join(one.key for one in chosen), max(one.scrolls for one in chosen)
-            shown = Candidate(kind, text, place, keys, _moves(chosen), scrolls, worth=worth)
+            parameters = (*searched, *(one.parameter for one in chosen))
+            shown = Candidate(kind, text, place, keys, _moves(chosen), scrolls, worth=worth, parameters=parameters)
             yield shown
             for label, question, worth in _questions(place, noun, chosen):
                 yield replace(

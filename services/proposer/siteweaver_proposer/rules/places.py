@@ -52,7 +52,7 @@ class Place:
 
 
 def places(legs: Legs) -> Iterator[Place]:
-    """Each mapped page by its shortest way, and each listed item, visited or not, by the ways that a person would take."""
+    """Each mapped page by its shortest way, and each listed item, visited or not, as a person would reach it."""
     ways: dict[Hashable, list[Place]] = defaultdict(list)
     for place in _shortest_ways(legs).values():
         if not place.items:
@@ -114,7 +114,7 @@ def _concerns(url: str, item_url: str) -> bool:
     address = canonical(item_url)
     own = [value for _, value in address.query] or address.segments[-1:]
     parts = {*canonical(url).segments, *(value for _, value in canonical(url).query)}
-    return canonical(url).path.startswith(address.path + "/") and not address.query or bool(parts.intersection(own))
+    return (canonical(url).path.startswith(address.path + "/") and not address.query) or bool(parts.intersection(own))
 
 
 def _within(place: Place, legs: Legs) -> Iterator[Place]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from siteweaver.checks import contains
 from siteweaver.pages.addresses import canonical
 from siteweaver.pages.forms import is_search_box
+from siteweaver.v1.map_pb2 import Transition
 from siteweaver.v1.page_pb2 import Action, Node, Target
 from siteweaver_proposer.rules.families import is_about
 from siteweaver_proposer.rules.legs import Kind, Leg
@@ -23,6 +24,7 @@ class Search:
     box: Node
     scrolls: int
     tried: str
+    parameter: str
     results: View
     submit: Action | None
 
@@ -32,6 +34,10 @@ class Search:
         typing = Action(name="type", value=words, enter=self.submit is None, target=target)
         steps = 1 + self.scrolls + (self.submit is not None)
         return Leg(Kind.SEARCH, typing, words, steps, self.results, submit=self.submit)
+
+    def parameters(self, words: str) -> tuple[str, ...]:
+        """What the address must have after a search for these words."""
+        return () if self.parameter == "/" else (f"{self.parameter}={words}",)
 
     @property
     def jumps(self) -> bool:
@@ -51,18 +57,30 @@ def searches(view: View, views: Views) -> list[Search]:
     """A view's search boxes whose searches have an address, by which a check can know them."""
     found = []
     for box in filter(is_search_box, view.page.nodes):
-        for transition in views.transitions:
-            typing = transition.fills[-1] if transition.fills else transition.action
-            moved = canonical(transition.after.url) != canonical(transition.before.url)
-            if typing.name == "type" and typing.target.slot == box.slot and moved and not transition.HasField("held"):
-                button = transition.action.target
-                submit = Action(name="click", target=Target(role=button.role, name=button.name, slot=button.slot))
-                results = views.by_id[transition.target]
-                found.append(
-                    Search(box, view.scrolls_to(box), typing.value, results, submit if transition.fills else None)
-                )
-                break
+        tried = [(one, key) for one in views.transitions if (key := _parameter(one, box))]
+        # Lists of different things may share one design of search box.
+        own = [pair for pair in tried if views.by_id[pair[0].source].template == view.template]
+        for transition, key in (own or tried)[:1]:
+            button = transition.action.target
+            submit = Action(name="click", target=Target(role=button.role, name=button.name, slot=button.slot))
+            stays = canonical(transition.after.url).path == canonical(transition.before.url).path
+            results = view if stays and not own else views.by_id[transition.target]
+            words = _typing(transition).value
+            found.append(Search(box, view.scrolls_to(box), words, key, results, submit if transition.fills else None))
     return found
+
+
+def _typing(transition: Transition) -> Action:
+    return transition.fills[-1] if transition.fills else transition.action
+
+
+def _parameter(transition: Transition, box: Node) -> str:
+    """The parameter that took the words, if the transition is a search in this box. `/` where they are in the path."""
+    typing, after = _typing(transition), canonical(transition.after.url)
+    if typing.name != "type" or typing.target.slot != box.slot or transition.HasField("held"):
+        return ""
+    moved = after.path != canonical(transition.before.url).path
+    return next((key for key, value in sorted(after.query) if value == typing.value), "/" if moved else "")
 
 
 def search_words(names: list[str]) -> list[str]:

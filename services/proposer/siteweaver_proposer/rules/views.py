@@ -75,9 +75,11 @@ class Views:
     """All of a map's views, and the ways to look one up."""
 
     def __init__(self, site_map: SiteMap, pages: list[Page]) -> None:
-        self.by_id = {state.id: View(state, page) for state, page in zip(site_map.states, pages, strict=True)}
+        # A task starts on the site as it is, so what lies behind a write is no place for one.
+        states = (pair for pair in zip(site_map.states, pages, strict=True) if not pair[0].behind_write)
+        self.by_id = {state.id: View(state, page) for state, page in states}
         self.start = self.by_id[site_map.states[0].id]
-        self.transitions = list(site_map.transitions)
+        self.transitions = [_as_held(one) for one in site_map.transitions if one.source in self.by_id]
         self.of_template: dict[str, list[View]] = defaultdict(list)
         self._at: dict[Address, View] = {}
         for view in self.by_id.values():
@@ -108,3 +110,12 @@ class Views:
                 if is_plain:
                     return self.by_id[transition.target]
         return self.at(control.href)
+
+
+def _as_held(transition: Transition) -> Transition:
+    if not transition.HasField("sent"):
+        return transition
+    held = Transition(held=transition.sent)
+    held.MergeFrom(transition)
+    held.target = held.source
+    return held

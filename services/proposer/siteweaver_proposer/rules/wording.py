@@ -74,7 +74,7 @@ def thing(place: Place) -> str:
     # The noun, or the name itself, usually says which section to look in.
     if not label or contains(f"{item.label} {item.noun}", singular(label)) or _is_home_of(item.noun, label):
         return f"{phrase} in {thing(before)}" if before.items else phrase
-    if before.items or " " in label and is_plural(label):
+    if before.items or (" " in label and is_plural(label)):
         return f"{phrase} in {page(before)}"
     return f"{phrase} in {label if is_noun(label) else quoted(label)}"
 
@@ -222,7 +222,8 @@ def order(choice: Choice) -> str:
     value = lowered(re.sub(r"(?i)^(sort(ed)? )?by ", "", choice.value))
     if choice.by_column:
         column, _, direction = choice.value.partition(", ")
-        return f"sorted by {lowered(column) if is_noun(column) else f'the {column} column'}{f', {direction}' * bool(direction)}"
+        name = lowered(column) if is_noun(column) else f"the {column} column"
+        return f"sorted by {name}, {direction}" if direction else f"sorted by {name}"
     if re.fullmatch(
         r"newest|oldest|(latest|earliest|most|least|fewest|highest|lowest|best|top)( [\w ]+)?|[\w ]+ first", value
     ):
