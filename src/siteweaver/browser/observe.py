@@ -1,8 +1,8 @@
 """Reads a page, through its frames, into nodes with ids, and photographs it."""
 
 import asyncio
-import base64
 import json
+from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,7 +13,6 @@ from siteweaver.browser import script
 from siteweaver.browser.secrets import Secrets
 from siteweaver.browser.window import Window
 from siteweaver.pages import tree
-from siteweaver.pages.images import JPEG_QUALITY
 from siteweaver.v1.page_pb2 import Box, Page
 
 _DEEPEST_FRAME = 4
@@ -83,11 +82,15 @@ class Capture:
     """Parts of the screenshot that show something masked or secret."""
 
 
-async def read(window: Window, secrets: Secrets, mask: str, *, whole: bool) -> Capture:
-    """List what is in view, or with `whole` all of the page. Only controls in view get ids."""
+async def read(window: Window, secrets: Secrets, mask: str, *, whole: bool, learning: Awaitable[None]) -> Capture:
+    """List what is in view, or with `whole` all of the page. Only controls in view get ids.
+
+    `learning` brings `secrets` up to date, while the page's script is at work.
+    """
     reader = _Reader(secrets, mask, whole=whole)
     main = Document(window, window.page.main_frame)
-    found = await reader.read(main, _EVERYTHING, depth=0)
+    text, _ = await asyncio.gather(reader.ask(main, _EVERYTHING), learning)
+    found = await reader.add(main, text, depth=0)
     page = reader.capture.page
     page.url, page.title, page.status = secrets.redact(found["url"]), secrets.redact(found["title"]), found["status"]
     for text in reader.masked:
@@ -110,9 +113,12 @@ class _Reader:
         self._secrets = secrets
         self._options = {"whole": whole, "mask": mask}
 
-    async def read(self, document: Document, clip: dict[str, float], depth: int) -> dict[str, Any]:
+    async def ask(self, document: Document, clip: dict[str, float]) -> str:
+        """What a document's script sees inside a rectangle, as JSON."""
+        return str(await document.call("observe", {**self._options, "clip": clip}))
+
+    async def add(self, document: Document, text: str, depth: int) -> dict[str, Any]:
         """Add a document's nodes, with those of its frames in their places. Returns what its script said."""
-        text = await document.call("observe", {**self._options, "clip": clip})
         found: dict[str, Any] = json.loads(text)
         await _hide_covered(found["rows"], document)
         self.capture.documents.append(document)
@@ -144,8 +150,9 @@ class _Reader:
             left, top, scale = placement["left"], placement["top"], placement["scale"]
             origin = (parent.origin[0] + parent.scale * left, parent.origin[1] + parent.scale * top)
             clip = {e: (at - (left if e in ("left", "right") else top)) / scale for e, at in placement["clip"].items()}
-            parent.children[holder.row] = Document(parent.window, frame, holder, origin, parent.scale * scale)
-            await self.read(parent.children[holder.row], clip, depth)
+            document = Document(parent.window, frame, holder, origin, parent.scale * scale)
+            parent.children[holder.row] = document
+            await self.add(document, await self.ask(document, clip), depth)
 
 
 async def _hide_covered(rows: list[Row], document: Document) -> None:
@@ -178,13 +185,3 @@ def _redact(row: Row, secrets: Secrets) -> bool:
     row["options"] = [secrets.redact(option) for option in row.get("options", ())]
     row["markup"] = {key: secrets.redact(value) for key, value in row.get("markup", {}).items()}
     return bool(row["in_view"]) and drawn != (row["name"], row.get("value"))
-
-
-async def photograph(window: Window) -> bytes:
-    """A JPEG of the viewport."""
-    try:
-        request = window.cdp.send("Page.captureScreenshot", {"format": "jpeg", "quality": JPEG_QUALITY})
-        return base64.b64decode((await asyncio.wait_for(request, 3))["data"])
-    except (Error, TimeoutError):
-        # Just after a load there may be no frame to capture yet. Playwright's slower way waits for one.
-        return await window.page.screenshot(type="jpeg", quality=JPEG_QUALITY, caret="initial")

@@ -80,7 +80,7 @@ class Tab:
 
     async def step(self, action: str | Action, *, whole: bool = False) -> Seen:
         """Do an action, wait for its effect, and observe. An action that cannot be done sets `error`."""
-        await self.act(action)
+        await self._act(action, photographed=True)
         return await self.observe(whole=whole)
 
     async def open(self, url: str, *, whole: bool = False, screenshot: bool = True, clean: bool = False) -> Seen:
@@ -94,7 +94,7 @@ class Tab:
         for _ in range(2):
             self.steps += 1
             self._last_control = None
-            await self._attempt(lambda: self._windows.load_alone(url))
+            await self._attempt(lambda: self._windows.load_alone(url), photographed=screenshot)
             self._session.require_answer(self._windows.current, url)
             seen = await self.observe(whole=whole, screenshot=screenshot)
             if seen.error != _LOGIN_LOST:
@@ -103,6 +103,9 @@ class Tab:
 
     async def act(self, action: str | Action) -> None:
         """Do an action and wait for its effect, without observing."""
+        await self._act(action, photographed=False)
+
+    async def _act(self, action: str | Action, *, photographed: bool) -> None:
         try:
             action = actions.parse(action) if isinstance(action, str) else action
         except BadInputError as error:
@@ -110,9 +113,9 @@ class Tab:
             return
         if action.name not in actions.ENDINGS:
             self.steps += 1
-            await self._attempt(lambda: self._perform(action))
+            await self._attempt(lambda: self._perform(action), photographed=photographed)
 
-    async def _attempt(self, work: Callable[[], Awaitable[None]]) -> None:
+    async def _attempt(self, work: Callable[[], Awaitable[None]], *, photographed: bool = False) -> None:
         windows, permit = self._windows, self._windows.permit
         await windows.mend()
         window = windows.current
@@ -125,7 +128,7 @@ class Tab:
             if not window.page.is_closed():
                 self._error = f"The browser could not do it: {error.message.splitlines()[0]}"
         with suppress(Error):
-            await windows.settle([document.frame for document in self._capture.documents])
+            await windows.settle([document.frame for document in self._capture.documents], photographed=photographed)
         permit.acting, permit.suspicion = False, None
 
     async def _perform(self, action: Action) -> None:
@@ -253,9 +256,9 @@ class Tab:
             documents = window.documents
             # The page may navigate, or a frame go, while it is being read. Then it is read again.
             with suppress(Error):
-                await self._windows.learn_cookies(session.secrets)
-                reading = observe.read(window, session.secrets, ",".join(session.site.mask), whole=whole)
-                picture = observe.photograph(window) if screenshot else asyncio.sleep(0, b"")
+                cookies, mask = self._windows.learn_cookies(session.secrets), ",".join(session.site.mask)
+                reading = observe.read(window, session.secrets, mask, whole=whole, learning=cookies)
+                picture = window.camera.take() if screenshot else asyncio.sleep(0, b"")
                 capture, image = await window.unless_hung(asyncio.gather(reading, picture))
                 if documents == window.documents:
                     break

@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar
 from playwright.async_api import CDPSession, Dialog, Error, Frame, Page, Request
 
 from siteweaver.browser import script
+from siteweaver.browser.camera import Camera
 from siteweaver.browser.guard import Permit
 from siteweaver.browser.policy import Mode
 from siteweaver.pages.addresses import canonical
@@ -58,6 +59,7 @@ class Window:
     def __init__(self, page: Page, cdp: CDPSession, permit: Permit, lessons: Lessons, notes: list[str]) -> None:
         self.page = page
         self.cdp = cdp
+        self.camera = Camera(page, cdp)
         self.crashed = False
         self.failure = ""
         """Why the latest document did not load."""
@@ -141,6 +143,7 @@ class Window:
         if event["frame"]["id"] == self._main:
             self.documents += 1
             self._silent.clear()
+            self.camera.discard()
             self._awaits_document = False
             self.failed_url = event["frame"].get("unreachableUrl", "")
             self._permit.acting, self._permit.suspicion, self._permit.broken = False, None, False
@@ -207,19 +210,41 @@ class Window:
             self.pointed_at = False
             await self.page.mouse.move(-1, -1)
 
-    async def settle(self, frames: Sequence[Frame] = ()) -> None:
-        """Wait until the page has done what the last action set off. Of its frames, these are watched first."""
+    async def settle(self, frames: Sequence[Frame] = (), *, photographed: bool = False) -> None:
+        """Wait until the page has done what the last action set off. Of its frames, these are watched first.
+
+        With `photographed`, the camera has begun its screenshot by then, unless the page was slow to come to rest.
+        """
         deadline = time.monotonic() + LOAD_LIMIT_S + _SCRIPT_LIMIT_S
         for _ in range(12):
+            self.camera.discard()
             await self.unless_hung(asyncio.ensure_future(self._loaded()), patient=True)
             if self.gone or time.monotonic() > deadline:
                 return
-            changes = self._changes
             inner = [frame for frame in dict.fromkeys([*frames, *self.page.frames]) if frame.parent_frame]
             live = [self.page.main_frame, *[frame for frame in inner if self.can_ask(frame)][:_MOST_FRAMES]]
-            quiet = await self.unless_hung(asyncio.gather(self._open_roots(), *map(self._quiet, live)))
-            if all(quiet) and changes == self._changes and not self._permit.paused and not self._loading:
+            if await self.unless_hung(asyncio.ensure_future(self._at_rest(live, photographed))):
                 return
+        self.camera.discard()
+
+    async def _at_rest(self, frames: list[Frame], photographed: bool) -> bool:
+        """Wait for the scripts of these frames. False if something began to load meanwhile."""
+        changes = self._changes
+
+        def undisturbed(answers: list[bool | None]) -> bool:
+            return None not in answers and changes == self._changes and not self._permit.paused and not self._loading
+
+        if photographed:
+            still = await asyncio.gather(*(self._wait("payUp", frame) for frame in frames))
+            if not undisturbed(still):
+                return False
+            if all(still):
+                self.camera.begin()
+        settling = asyncio.gather(*(self._wait("settle", frame) for frame in frames))
+        still, gained_roots = await asyncio.gather(settling, self._open_roots())
+        if not all(still):
+            self.camera.discard()
+        return undisturbed(still) and not gained_roots
 
     async def _loaded(self) -> None:
         while not self.gone and (self._loading or self._permit.paused):
@@ -238,28 +263,28 @@ class Window:
                     await asyncio.wait_for(self._changed.wait(), min(self._loading.values(), default=now + 1) - now)
 
     async def _open_roots(self) -> bool:
-        """Once for each document, while it settles. False if the script has gained a root to watch."""
-        if self._opened == self.documents:
-            return True
-        self._opened = self.documents
-        with suppress(Error):
-            return not await script.adopt_closed_roots(self.cdp)
-        return True
+        """Once for each document, look for closed shadow roots. True if the script has gained one."""
+        if self._opened != self.documents:
+            self._opened = self.documents
+            with suppress(Error):
+                return await script.adopt_closed_roots(self.cdp)
+        return False
 
-    async def _quiet(self, frame: Frame) -> bool:
-        page = canonical(frame.url).path
+    async def _wait(self, command: str, frame: Frame) -> bool | None:
+        """Whether a frame was still, or None if its document was replaced while it was being watched."""
+        page, changes = canonical(frame.url).path, self._changes
         limit_s = _FRAME_LIMIT_S if frame.parent_frame else _SCRIPT_LIMIT_S
         options = {"idleKeys": self._lessons.idle(page), "limit": limit_s * 1000}
         try:
-            changes = self._changes
-            outcomes = await self.call(frame, "settle", options, takes_s=limit_s)
+            answer = await self.call(frame, command, options, takes_s=limit_s)
         except Error:
-            # The document was replaced while it was being watched.
-            return bool(frame.parent_frame) and not self.can_ask(frame)
+            return False if frame.parent_frame and not self.can_ask(frame) else None
         # The page cannot tell that a timer imported a script, or left for another address.
         loaded = changes != self._changes
-        self._lessons.learn(page, {key: mattered for key, mattered in outcomes.items() if mattered or not loaded})
-        return True
+        self._lessons.learn(
+            page, {key: mattered for key, mattered in answer["learnt"].items() if mattered or not loaded}
+        )
+        return bool(answer["still"])
 
     async def unless_hung(self, work: asyncio.Future[T], *, patient: bool = False) -> T:
         """Await work in the page, and stop any script that keeps the page from answering.

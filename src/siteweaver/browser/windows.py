@@ -118,12 +118,13 @@ class Windows:
         self.current.expect_load()
         await self.current.cdp.send("Page.navigateToHistoryEntry", {"entryId": history["entries"][index]["id"]})
 
-    async def settle(self, frames: list[Frame]) -> None:
+    async def settle(self, frames: list[Frame], *, photographed: bool = False) -> None:
         """Wait for the current tab, and follow it into any tab that it opens."""
         opener = self.current
-        await opener.settle([frame for frame in frames if frame.page is opener.page])
+        await opener.settle([frame for frame in frames if frame.page is opener.page], photographed=photographed)
         if opener.popups_asked:
             opener.popups_asked = 0
+            opener.camera.discard()
             with suppress(TimeoutError):
                 async with asyncio.timeout(_POPUP_LIMIT_S):
                     # A pop-up that was held, or that became a download, never appears.
@@ -140,6 +141,7 @@ class Windows:
                 await page.close()
                 opener.note(f"A new tab was closed, since {_MOST_TABS} are open.")
                 continue
+            opener.camera.discard()
             await self._adopt(page)
             with suppress(Error):
                 await page.wait_for_load_state(timeout=LOAD_LIMIT_S * 1000)

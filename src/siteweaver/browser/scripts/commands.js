@@ -4,9 +4,11 @@
 // They are added again at each command, since `document.open` removes them and a window can change its document.
 function attend() {
   for (const type of CLICKS) listen(window, type, onPress, true);
-  watchMutations(document);
+  // Watching the parser would cost a record for every node.
+  if (!isParsing()) watchMutations(document);
 }
 attend();
+listen(window, "readystatechange", attend, true);
 
 const reading = {
   observe, uncoveredIn, locate, throughFrame, selectorsFor, focusedRow,
@@ -14,7 +16,7 @@ const reading = {
   status: documentStatus,
   element: (row) => seen.elements[row],
 };
-const acting = { settle, beginAction, missed, prepareTyping, scrollOnce, reveal, adoptRoot };
+const acting = { payUp, settle, beginAction, missed, prepareTyping, scrollOnce, reveal, adoptRoot };
 Object.defineProperty(window, "__siteweaver", {
   value(name, argument) {
     attend();

@@ -55,6 +55,8 @@ const findAll = onDocument("querySelectorAll");
 const topElementAt = onDocument("elementFromPoint");
 const walkerOf = onDocument("createTreeWalker");
 const runningAnimations = onDocument("getAnimations");
+const readyState = onDocument("readyState");
+const isParsing = () => readyState() === "loading";
 const viewWidth = onWindow("innerWidth");
 const viewHeight = onWindow("innerHeight");
 const viewTop = onWindow("scrollY");

@@ -42,11 +42,13 @@ function owing(idle) {
   return false;
 }
 
-// Fades and slides that move or show something. Colour changes and endless spinners do not count.
+// Fades and slides that move or show something. Colour changes, empty boxes and endless spinners do not count.
 const COSMETIC = /color|shadow|outline|background|border|decoration|fill|stroke|filter/;
 function animating() {
   return runningAnimations().some((animation) => {
     if (animation.playState !== "running" || COSMETIC.test(animation.transitionProperty || "")) return false;
+    const { target } = animation.effect;
+    if (!target || !(sizable(rectOf(target)) || /\S/.test(rawTextOf(target)) || findIn(target, NATIVE + ", img"))) return false;
     return animation.effect.getComputedTiming().endTime - animation.currentTime < RESTLESS.moving;
   });
 }
@@ -54,34 +56,44 @@ function animating() {
 // A new observer of intersections is told after the next frame, together with the page's own, which load on sight.
 function nextFrame() {
   return new Promise((done) => {
-    const observer = new IntersectionObserver(() => (observer.disconnect(), nativeTimeout(done)));
+    const end = () => (observer.disconnect(), nativeTimeout(done));
+    const observer = new IntersectionObserver(end);
     if (rootElement()) observer.observe(rootElement());
     // A frame of another origin is not drawn while it is out of sight.
-    nativeTimeout(done, window === top ? 500 : 50);
+    nativeTimeout(end, window === top ? 500 : 50);
   });
 }
 const nextTurn = (delay) => new Promise((done) => nativeTimeout(done, delay));
 
-// Resolves when nothing is owed and a frame has passed without a change.
-// `idleKeys` names the unasked work that has changed nothing before. Returns what was learnt of such work.
-async function settle({ idleKeys, limit }) {
-  if (scriptless || !viewWidth()) return {};
+// Each wait is given the keys of the unasked work that has changed nothing before, and returns what it learnt.
+async function waiting({ idleKeys, limit }, wait) {
   const idle = new Set(idleKeys.split(" "));
   const deadline = now() + limit;
-  let lastOwed = now();
-  while (now() < deadline) {
-    if (owing(idle)) {
-      await nextTurn(4);
-      lastOwed = now();
-      continue;
-    }
-    const before = { changes: counts.changes, top: viewTop() };
-    await nextFrame();
-    const changing = counts.changes !== before.changes && now() - lastOwed < RESTLESS.changing;
-    const moving = (viewTop() !== before.top || animating()) && now() - lastOwed < RESTLESS.moving;
-    if (!changing && !moving && !owing(idle)) break;
-  }
+  const still = scriptless || !viewWidth() || (await wait(() => now() < deadline && owing(idle)));
   const learnt = lessons;
   lessons = {};
-  return learnt;
+  return { still, learnt };
 }
+
+// Resolves when nothing is owed. `still` says that no movement is expected either.
+let changesWhenPaid = 0;
+const payUp = (options) =>
+  waiting(options, async (owes) => {
+    while (owes()) await nextTurn(4);
+    changesWhenPaid = counts.changes;
+    return !animating();
+  });
+
+// Resolves when nothing is owed and a frame has passed without a change. `still` says that nothing has changed since `payUp`.
+const settle = (options) =>
+  waiting(options, async (owes) => {
+    let lastOwed = now();
+    for (let still = true; ; still = false) {
+      for (; owes(); still = false, lastOwed = now()) await nextTurn(4);
+      const before = { changes: counts.changes, top: viewTop() };
+      await nextFrame();
+      const changing = counts.changes !== before.changes && now() - lastOwed < RESTLESS.changing;
+      const moving = (viewTop() !== before.top || animating()) && now() - lastOwed < RESTLESS.moving;
+      if (!changing && !moving && !owes()) return still && counts.changes === changesWhenPaid;
+    }
+  });

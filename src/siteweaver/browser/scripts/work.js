@@ -67,13 +67,17 @@ function owe(kind, code, { delay = 0, patience, parent = currentCause() } = {}) 
   work.ambient ||= turns.endless || work.depth > LONGEST_CHAIN;
   if (work.ambient) return work;
   owed.add(work);
-  counts.effects++;
+  // A timer that only sets another matters if that one does.
+  if (kind === "timer" && !work.repeats) work.parent = parent;
+  else counts.effects++;
   if (kind === "request" && !work.repeats) counts.news++;
   return work;
 }
 
 function teach(work, mattered) {
-  if (!work.asked) lessons[work.key] ||= mattered;
+  if (work.asked || !work.key) return;
+  lessons[work.key] ||= mattered;
+  if (mattered && work.parent) teach(work.parent, true);
 }
 
 // The work is endless or will not be answered. Next time it need not be waited for.
@@ -114,6 +118,7 @@ function finish(work) {
 const unmarkedState = () => viewTop() + [...findAll("input, select, textarea")].slice(0, 200).map((field) => field.value + field.checked).join();
 
 function judgeTimer(work) {
+  if (isParsing()) return owed.delete(work);
   const before = { ...counts, state: unmarkedState() };
   nativeTimeout(() => {
     work.turns.broughtNews ||= counts.news !== before.news;
