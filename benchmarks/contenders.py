@@ -1,4 +1,4 @@
-"""What the step benchmark times: Siteweaver, plain Playwright and BrowserGym. Finding a step's target is never timed."""
+"""What the step benchmark times: Siteweaver, plain Playwright and BrowserGym. Finding a target is never timed."""
 
 import asyncio
 import base64

@@ -89,7 +89,7 @@ class _QuietHandler(SimpleHTTPRequestHandler):
 @contextmanager
 def large_page() -> Iterator[Site]:
     """A table of 10,000 elements, under a field and a button."""
-    cells = "<td><a href='#{0}'>Order {0}</a><td><b>Customer {0}</b><td>Shipped<td><span>€{0}.00</span><td><button>Open</button>"
+    cells = "<td><a href=#{0}>Order {0}</a><td><b>Name {0}</b><td>Paid<td><i>€{0}</i><td><button>Open</button>"
     rows = "".join("<tr>" + cells.format(number) for number in range(1000))
     controls = "<input aria-label=Filter> <button onclick='this.style.color = `red`'>Mark</button>"
     with tempfile.TemporaryDirectory() as folder:

@@ -136,6 +136,7 @@ CARDS = "<div class=c><h3 id=a>Ann</h3><p><button>Open</button></div><div class=
         relabelled=(ROWS, "b.textContent = 'Delete'", "has changed"),
         row_recycled=(ROWS, "a.textContent = 'Order 1009'", "has changed"),
         row_recycled_for_a_longer_number=(ROWS, "a.textContent = 'Order 10012'", "has changed"),
+        row_recycled_around_a_menu=(ROWS.replace("<button", "<ul><li><p hidden>Edit</p><button"), "a.textContent = 'Order 7'", "has changed"),
         card_recycled=(CARDS, "a.textContent = 'Cy'", "has changed"),
         link_recycled=("<a id=a href=/1>Order 1</a>", "a.href = '/2', a.textContent = 'Order 2'", "has changed"),
         key_recycled=("<button id=b data-id=1>Open</button>", "b.dataset.id = 2", "has changed"),

@@ -152,6 +152,18 @@ async def test_a_hung_script_is_stopped(stage, html, monkeypatch):
     assert await still_works(stage)
 
 
+async def test_a_frame_that_hangs_leaves_the_page_around_it_usable(stage, monkeypatch):
+    monkeypatch.setattr(window, "_PULSE_S", 0.7)
+    monkeypatch.setattr(window, "_FRAME_LIMIT_S", 0.5)
+    advert = stage.elsewhere("<script>onload = () => setTimeout(() => { for (;;); }, 50)</script>")
+    async with stage.session.tab() as tab:
+        seen = await tab.open(
+            stage.serve(f"<button onclick='this.innerText = `Pressed`'>Go</button><iframe src={advert}></iframe>")
+        )
+        assert seen.page.notes
+        assert "Pressed" in (await tab.step("click [1]")).text
+
+
 async def test_a_crashed_tab_is_replaced(stage):
     await stage.show("<button>Go</button>")
     crashed = asyncio.Event()

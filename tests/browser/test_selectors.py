@@ -52,6 +52,7 @@ def cards(*names):
         field_value=("<label>Name <input data-it value=a></label>", "<input><label>Name <input data-it value=b></label>"),
         row=(table("Anna", "Ann", "Bob"), table("Cy", "Bob", "Anna", "Ann")),
         row_link=tuple(table(*names, control="<a {} href=/edit/{}>Edit</a>") for names in (["Ann", "Bob"], ["Bob", "Ann"])),
+        row_with_a_menu=tuple(table(*names, control="<ul><li><button {}>More</button><p hidden>Edit</ul>") for names in (["Ann", "Bob"], ["Bob", "Ann"])),
         card=(cards("Pot", "Pan"), cards("Pan lid", "Wok", "Pan", "Pot")),
         region=tuple(f"{more}<nav><a href=/h>Help</a></nav><footer><a href=/h data-it>Help</a></footer>" for more in ("", "<a href=/h>Help</a>")),
         clickable=tuple(f"{more}<div class=tab onclick=0 data-it><b>Specs</b></div>" for more in ("", "<div class=tab onclick=0>New</div>")),

@@ -5,8 +5,10 @@
 import asyncio
 import threading
 import time
+from io import BytesIO
 
 import pytest
+from PIL import Image
 
 from siteweaver.browser.window import Lessons
 from tests.servers import Reply
@@ -96,6 +98,21 @@ async def test_a_late_result_of_loading_is_waited_for_each_time(stage):
 async def test_a_long_timer_is_waited_for_while_the_page_says_that_it_is_busy(stage):
     await stage.show(on_click("show('Loading…'); setTimeout(show, 2300)"))
     assert "Arrived" in (await stage.click("Go")).text
+
+
+@pytest.mark.parametrize("when", ["requestAnimationFrame({})", "setTimeout({}, 100)", "fetch('/').then({})"])
+async def test_the_screenshot_shows_the_late_result_too(stage, when):
+    await stage.show(on_click(when.format("() => (document.body.style.background = 'black')")))
+    seen = await stage.click("Go")
+    assert Image.open(BytesIO(seen.screenshot)).getpixel((600, 400)) == (0, 0, 0)
+
+
+async def test_a_timer_that_fills_a_field_is_waited_for_each_time(stage):
+    url = stage.serve(
+        "<input id=a><script>setTimeout(() => setTimeout(() => (a.value = 'Arrived'), 150), 150)</script>"
+    )
+    for _ in range(2):
+        assert "Arrived" in (await stage.open(url)).text
 
 
 async def test_a_toast_is_seen_before_its_timer_hides_it(stage):

@@ -173,11 +173,10 @@ class Tab:
             if not await self._choose(text):
                 raise ActionError("The element has no such option.") from None
             return
-        if enter and not chooses:
-            # What the page fetches to suggest, or on choosing, is this control's doing too.
+        suggests = node.role == "combobox" and not node.options
+        if enter and not chooses and not (suggests and await self._choose(text)):
             self._arm(node)
-            if node.role != "combobox" or node.options or not await self._choose(text):
-                await place.document.window.page.keyboard.press("Enter")
+            await place.document.window.page.keyboard.press("Enter")
 
     async def _choose(self, label: str) -> bool:
         """Click the option with this label, in the list that a combobox has just opened."""

@@ -1,7 +1,7 @@
 // Enters in the ledger each way that a script has of doing something later.
 
 const LONGEST_TIMER = 2000; // Longer ones hide toasts and expire sessions, unless the page says that it is busy.
-const TIMER_SLACK = 500;
+const SLACK = { timer: 3000, frame: 500, refresh: 500 }; // A busy machine runs timers late. A hidden frame is never drawn.
 const CHANNEL = /poll|comet|stream|subscri|listen|heartbeat|socket\.io|sockjs|signalr|message-bus|\b(events|updates|watch|wait|live)\b/i;
 
 // One inline script is on many pages, and at another line of each.
@@ -17,7 +17,7 @@ function oweCallback(kind, callback, delay, parent = currentCause()) {
   if (again) parent.rearmed = true;
   if (isAmbient(parent) || delay > (parent?.asked ? PATIENCE.asked : LONGEST_TIMER)) return { ambient: true };
   const code = again ? parent.code : kind + delay + sourceOf(callback).slice(0, 300) + callSite();
-  const work = owe(kind, code, { delay, patience: TIMER_SLACK, parent });
+  const work = owe(kind, code, { delay, patience: SLACK[kind], parent });
   if (delay > LONGEST_TIMER) work.until = now();
   return Object.assign(work, { callback });
 }
@@ -132,5 +132,5 @@ wrap(Worker.prototype, "postMessage", (post, worker, args) => {
 listen(window, "load", () => {
   const refresh = findAll("meta[http-equiv=refresh i][content*=url i]")[0];
   const delay = refresh && 1000 * parseFloat(attributeOf(refresh, "content"));
-  if (refresh && delay <= LONGEST_TIMER) owe("timer", "refresh", { delay, patience: TIMER_SLACK, parent: { asked: true, epoch, depth: 0 } });
+  if (refresh && delay <= LONGEST_TIMER) owe("timer", "refresh", { delay, patience: SLACK.refresh, parent: { asked: true, epoch, depth: 0 } });
 });

@@ -13,14 +13,14 @@ function itemOf(element) {
   let up = parentOf(element);
   for (let level = 0; up && up !== bodyElement() && level < 8; level++, up = parentOf(up)) {
     const isItem = matches(up, ITEMS) || (elementsOf(up).length < 30 && likeSiblingsOf(up).some(hasTwin));
-    if (isItem && textsBeside(element, up).length) return up;
+    if (isItem && textsBeside(element, up).some((node) => isVisible(node.parentElement))) return up;
   }
   return null;
 }
 
 function textsBeside(element, item) {
   const isBeside = (node) => /\S/.test(node.data) && !encloses(element, node.parentElement) && !closest(node.parentElement, "time, script, style, button");
-  return [...textNodesIn(item, 40)].filter((node) => node.parentElement && isBeside(node));
+  return [...textNodesIn(item, 80)].filter((node) => node.parentElement && isBeside(node));
 }
 
 function identityOf(element, name) {

@@ -58,7 +58,7 @@ function givenName(element) {
   return spokenText(labels) || attributeText(element, "aria-label");
 }
 
-const ICON = /(?:^|[\s#/])(?:fa|bi|icon|octicon|glyphicon|mdi|ti|lucide)-(?!solid|regular|light|fw|lg|sm|\dx|btn|button|only)([a-z][a-z-]+)/;
+const ICON = /(?:^|[\s#/-])(?:fa|bi|icon|octicon|glyphicon|mdi|ti|lucide)-(?!(?:solid|regular|light|fw|lg|sm|btn|button|only)\b)([a-z][a-z-]+)/;
 function iconName(element) {
   for (const part of [element, ...findAllIn(element, "i, span, svg, use")].slice(0, 6)) {
     const found = ICON.exec(`${attributeOf(part, "class")} ${attributeOf(part, "href") || attributeOf(part, "xlink:href")}`);

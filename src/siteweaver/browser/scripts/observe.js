@@ -15,14 +15,15 @@ class Walk {
 
   constructor(viewport, whole) {
     this.viewport = viewport;
+    this.bounds = { clip: viewport, reach: { left: 0, right: viewWidth(), top: -viewTop(), bottom: Infinity } };
     this.whole = whole;
     this.rows = new Rows(whole);
   }
 
   run() {
-    const bounds = { clip: this.viewport, reach: { left: 0, right: viewWidth(), top: -viewTop(), bottom: Infinity } };
+    const { bounds } = this;
     const delegated = [window, document].flatMap(delegatedSelectors).join(",");
-    if (rootElement()) this.visit(rootElement(), { level: 0, depth: 0, slot: 1, strong: false, delegated, positioned: bounds, fixed: this.viewport, ...bounds });
+    if (rootElement()) this.visit(rootElement(), { level: 0, depth: 0, slot: 1, strong: false, delegated, positioned: bounds, ...bounds });
   }
 
   visit(element, outer) {
@@ -73,9 +74,8 @@ class Walk {
   confine(spot) {
     const { element, style, rect, around } = spot;
     const { position } = style;
-    if (position === "fixed" || (position === "absolute" && matches(element, ":modal, :popover-open"))) {
-      Object.assign(around, { clip: around.fixed, reach: position === "fixed" ? around.fixed : around.reach, pinned: true });
-    } else if (position === "absolute") Object.assign(around, around.positioned);
+    if (position === "fixed") Object.assign(around, { clip: this.viewport, reach: this.viewport, pinned: true });
+    else if (position === "absolute") Object.assign(around, matches(element, ":modal, :popover-open") ? this.bounds : around.positioned);
     else if (position === "sticky") around.pinned = true;
     Object.assign(spot, { clip: around.clip, reach: around.reach });
     if (clipsChildren(spot)) {

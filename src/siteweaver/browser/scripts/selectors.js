@@ -34,7 +34,7 @@ function byText(element, name) {
 function itemScopes(element) {
   const item = itemOf(element);
   if (!item) return [];
-  const open = textsBeside(element, item).filter((node) => !(maskSelector && closest(node.parentElement, maskSelector)));
+  const open = textsBeside(element, item).filter((node) => isVisible(node.parentElement) && !(maskSelector && closest(node.parentElement, maskSelector)));
   const texts = open.map((node) => squeeze(node.data)).filter((text) => text && !isShortened(text));
   const leads = [...texts.filter((text) => /\p{L}/u.test(text)).slice(0, 2), ...texts.slice(0, 1)];
   const kind = matches(item, "tr, li") ? tagOf(item) : kindSelector(item);
