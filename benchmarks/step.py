@@ -23,7 +23,6 @@ from contenders import FLOOR, GYM, GYM_WITHOUT_WAITS, OURS, Contender, Ours, Ste
 from rich.console import Console
 from rich.table import Table
 
-
 from siteweaver.browser import Browsers, open_browsers
 from siteweaver.cli.demo_site import demo_site
 from siteweaver.v1.site_pb2 import Site

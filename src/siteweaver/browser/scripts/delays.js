@@ -22,7 +22,7 @@ function oweCallback(kind, callback, delay, parent = currentCause()) {
   return Object.assign(work, { callback });
 }
 
-function trackCallbacks(kind, setter, clearers, pending, { repeating = false, timed = false } = {}) {
+function trackCallbacks(kind, setter, clearers, pending, { repeating = false, timed = false, idle = false } = {}) {
   wrap(window, setter, (set, self, [callback, ...rest]) => {
     if (typeof callback !== "function") return set.call(window, callback, ...rest);
     const delay = (timed && +rest[0]) || 0;
@@ -33,7 +33,7 @@ function trackCallbacks(kind, setter, clearers, pending, { repeating = false, ti
       if (repeating) pending.set(id, oweCallback(kind, callback, delay, work));
       return Reflect.apply(callback, window, args);
     }, ...rest);
-    pending.set(id, oweCallback(kind, callback, delay));
+    pending.set(id, Object.assign(oweCallback(kind, callback, delay), { idle }));
     return id;
   });
   for (const clearer of clearers) {
@@ -48,7 +48,7 @@ const timers = new Map(); // Timeouts and intervals share their ids, and either 
 trackCallbacks("timer", "setTimeout", ["clearTimeout"], timers, { timed: true });
 trackCallbacks("timer", "setInterval", ["clearInterval"], timers, { timed: true, repeating: true });
 trackCallbacks("frame", "requestAnimationFrame", ["cancelAnimationFrame"], new Map());
-trackCallbacks("timer", "requestIdleCallback", ["cancelIdleCallback"], new Map());
+trackCallbacks("timer", "requestIdleCallback", ["cancelIdleCallback"], new Map(), { idle: true });
 
 wrap(MessagePort.prototype, "postMessage", (post, port, args) => {
   const sender = currentCause();

@@ -63,7 +63,9 @@ function nextFrame() {
     nativeTimeout(end, window === top ? 500 : 50);
   });
 }
-const nextTurn = (delay) => new Promise((done) => nativeTimeout(done, delay));
+
+// After input, Chromium may begin no idle period until it has drawn another frame.
+const nextTurn = () => ([...owed].some((work) => work.idle) ? nextFrame() : new Promise((done) => nativeTimeout(done, 4)));
 
 // Each wait is given the keys of the unasked work that has changed nothing before, and returns what it learnt.
 async function waiting({ idleKeys, limit }, wait) {
@@ -79,7 +81,7 @@ async function waiting({ idleKeys, limit }, wait) {
 let changesWhenPaid = 0;
 const payUp = (options) =>
   waiting(options, async (owes) => {
-    while (owes()) await nextTurn(4);
+    while (owes()) await nextTurn();
     changesWhenPaid = counts.changes;
     return !animating();
   });
@@ -89,7 +91,7 @@ const settle = (options) =>
   waiting(options, async (owes) => {
     let lastOwed = now();
     for (let still = true; ; still = false) {
-      for (; owes(); still = false, lastOwed = now()) await nextTurn(4);
+      for (; owes(); still = false, lastOwed = now()) await nextTurn();
       const before = { changes: counts.changes, top: viewTop() };
       await nextFrame();
       const changing = counts.changes !== before.changes && now() - lastOwed < RESTLESS.changing;
