@@ -141,7 +141,9 @@ def summary(timings: Timings) -> dict[str, dict[str, float]]:
     groups = dict(sorted(groups.items(), key=lambda group: LARGE in group[0]))
     for (name, _), taken in timings.items():
         groups.setdefault(f"site: {name}", []).append(taken)
-    groups["all steps"] = list(timings.values())
+    # BrowserGym takes seconds on the large page, which would flatter us in a mean.
+    if ordinary := [taken for (name, _), taken in timings.items() if name != LARGE]:
+        groups["all but the large page"] = ordinary
     return {
         group: {label: statistics.mean(statistics.median(taken[label]) for taken in steps) for label in steps[0]}
         for group, steps in groups.items()
@@ -150,7 +152,7 @@ def summary(timings: Timings) -> dict[str, dict[str, float]]:
 
 def table_of(rows: dict[str, dict[str, float]]) -> Table:
     """Milliseconds, and Siteweaver's time as a multiple of each other's."""
-    labels = [label for label in (OURS, FLOOR, GYM_WITHOUT_WAITS, GYM) if label in rows["all steps"]]
+    labels = [label for label in (OURS, FLOOR, GYM_WITHOUT_WAITS, GYM) if label in next(iter(rows.values()))]
     table = Table("ms per step (Siteweaver ÷ it)", *labels)
     for group, row in rows.items():
         ratios = {label: "" if label == OURS else f" ({row[OURS] / row[label]:.2f})" for label in labels}
