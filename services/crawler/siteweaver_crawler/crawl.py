@@ -74,7 +74,7 @@ class Crawl:
     async def _explore(self, session: Session) -> None:
         async with session.tab() as tab:
             explorer = Explorer(tab, session.site.url, self._graph, self._store, self._judges.filler)
-            while trigger := await self._next():
+            while trigger := await self._next(explorer.at):
                 try:
                     await self._try(explorer, trigger)
                 except StuckError as stuck:
@@ -87,11 +87,11 @@ class Crawl:
                 if time.monotonic() > self._save_after:
                     await self._save()
 
-    async def _next(self) -> Trigger | None:
+    async def _next(self, at: State | None) -> Trigger | None:
         """An empty frontier ends the crawl only when no other tab can still add to it."""
         async with self._turn:
             while len(self._graph.states) < self._max_states:
-                if trigger := self._graph.frontier.pop():
+                if trigger := self._graph.frontier.pop(at):
                     self._busy += 1
                     return trigger
                 if not self._busy:

@@ -91,6 +91,8 @@ class Explorer:
             await self.restore(state, from_start=True)
         self.at = self._behind = None
         transition, document = Transition(), self._tab.document
+        if trigger.way is Way.SCROLL:
+            return await self._scroll_for_more()
         *fills, last = await self._actions(trigger)
         transition.fills.extend([await self._do(fill) for fill in fills])
         await self._record(transition, last)
@@ -103,12 +105,18 @@ class Explorer:
             self._behind = state
         return transition
 
+    async def _scroll_for_more(self) -> Transition:
+        """Scroll until that loads something, or the page ends. The last scroll is the transition."""
+        transition, base = Transition(), self._seen.page
+        while True:
+            await self._record(transition, Action(name="scroll", value="down"))
+            loaded = self._graph.comparer.difference(base, self._seen.page).marks
+            if loaded or not self._seen.page.below or len(transition.fills) >= _MOST_SCROLLS:
+                return transition
+            transition.fills.append(transition.action)
+
     async def _actions(self, trigger: Trigger) -> list[Action]:
         page = self._seen.page
-        if trigger.way is Way.SCROLL:
-            # Only the last scroll can load more.
-            times = min(-(-page.below * 5 // (4 * max(page.view_height, 1))), _MOST_SCROLLS)
-            return [Action(name="scroll", value="down")] * max(times, 1)
         if trigger.way is Way.SELECT:
             return [self._typing(self._control(trigger.target), trigger.value)]
         if trigger.way is Way.FILL:

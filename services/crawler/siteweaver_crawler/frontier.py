@@ -23,6 +23,8 @@ _SAMPLES = 2
 _MOST_PER_SHAPE = 4
 _MOST_PER_TEMPLATE = 8
 _MOST_ADVANCES = 5
+_NEARBY = 1.0
+"""How much less promising a trigger may be, and still be taken first because the tab is there."""
 _REFINES = re.compile(r"(show )?(sort|order|filter|label|tag|categor|status|type)", re.IGNORECASE)
 _FORM = re.compile(r"(new|add|create|edit|change|upload|import|write)\b", re.IGNORECASE)
 
@@ -44,6 +46,7 @@ class Frontier:
     def __init__(self, *, depth_first: bool) -> None:
         self._depth_first = depth_first
         self._heap: list[tuple[float, int, Trigger]] = []
+        self._of_state: dict[str, list[Trigger]] = defaultdict(list)
         self._order = itertools.count()
         self._states: dict[str, State] = {}
         self._serials: dict[str, int] = {}
@@ -82,6 +85,7 @@ class Frontier:
             if key not in self._offered and self._push(trigger):
                 self._offered.add(key)
                 fresh.append(trigger)
+                self._of_state[trigger.source].append(trigger)
         return fresh
 
     def _push(self, trigger: Trigger) -> bool:
@@ -89,16 +93,22 @@ class Frontier:
             heapq.heappush(self._heap, (rank, next(self._order), trigger))
         return rank is not None
 
-    def pop(self) -> Trigger | None:
-        """The most promising trigger, which counts as tried from now on."""
-        while self._heap:
-            known, _, trigger = heapq.heappop(self._heap)
-            rank = self._rank(trigger)
-            if rank is not None and (rank <= known or not self._heap or rank <= self._heap[0][0]):
-                self.begin(trigger)
-                return trigger
-            self._push(trigger)
-        return None
+    def pop(self, at: State | None) -> Trigger | None:
+        """The most promising trigger, which counts as tried from now on. One in the state `at` needs no restoring."""
+        while self._heap and (rank := self._rank(self._heap[0][2])) != self._heap[0][0]:
+            _, order, trigger = heapq.heappop(self._heap)
+            if rank is not None:
+                heapq.heappush(self._heap, (rank, order, trigger))
+        if not self._heap:
+            return None
+        best, _, trigger = self._heap[0]
+        here = self._of_state[at.id] if at and not self._depth_first else []
+        near = [
+            (rank, i) for i, one in enumerate(here) if (rank := self._rank(one)) is not None and rank < best + _NEARBY
+        ]
+        trigger = here[min(near)[1]] if near else trigger
+        self.begin(trigger)
+        return trigger
 
     def pending(self) -> Iterator[Trigger]:
         """The triggers that a larger budget would still try."""
@@ -184,7 +194,7 @@ class Frontier:
             return (run.stale >= _SAMPLES and 2 * run.stale > run.tries) or (crowded and run.stale > 0)
         # On the page that first showed it, a plain list may be a menu, all of whose entries differ.
         is_menu = run.first_page in ("", trigger.source) or not run.stale
-        return not is_menu and (crowded or 2 * run.stale > run.tries + _SAMPLES)
+        return not is_menu and run.stale >= _SAMPLES and (crowded or 2 * run.stale > run.tries + _SAMPLES)
 
 
 def _prospect(trigger: Trigger, state: State) -> float:

@@ -56,18 +56,23 @@ class Graph:
         stored = {state.id: state for state in self.map.states}
         offered: dict[tuple[str, str], Trigger] = {}
 
-        async def enrol(state: State, parent: str) -> None:
+        async def enrol(state: State, attempt: Attempt) -> None:
             page = await load_page(self._store, state.observation)
             base = self._pages.get(canonical(page.url))
             revealed = (await self._difference(base, page)).marks if base or state.behind_write else None
-            self._enrol(state, parent, page, revealed)
-            offered.update({(state.id, trigger.id): trigger for trigger in await self._offer(state, page, revealed)})
+            self._enrol(state, attempt.source, page, revealed)
+            offered.update(
+                {
+                    (state.id, trigger.id): trigger
+                    for trigger in await self._offer(state, page, revealed, attempt.trigger)
+                }
+            )
 
-        await enrol(self.map.states[0], "")
+        await enrol(self.map.states[0], Attempt())
         for attempt in self.checkpoint.attempts:
             is_new = bool(attempt.target) and attempt.target not in self.states
             if is_new:
-                await enrol(stored[attempt.target], attempt.source)
+                await enrol(stored[attempt.target], attempt)
             if trigger := offered.pop((attempt.source, attempt.trigger), None):
                 self.frontier.begin(trigger)
                 self._tell_frontier(trigger, self.states.get(attempt.target), is_new=is_new)
@@ -100,7 +105,7 @@ class Graph:
         state = self.map.states.add(id="s0", observation=observation, template="t0", addressable=True)
         state.split = split_of(item_key(seen.url))
         self._enrol(state, "", seen.page, None)
-        await self._offer(state, seen.page, None)
+        await self._offer(state, seen.page, None, "")
 
     async def add(self, trigger: Trigger, transition: Transition, page: Page, *, room: int) -> State | None:
         """Add a transition, and the state that it leads to if that is new and fewer than `room` exist."""
@@ -130,7 +135,7 @@ class Graph:
         self.checkpoint.attempts.append(Attempt(source=trigger.source, trigger=trigger.id, target=state.id))
         self._tell_frontier(trigger, state, is_new=is_new)
         if is_new:
-            await self._offer(state, page, revealed)
+            await self._offer(state, page, revealed, trigger.id)
         return state
 
     def link(self, trigger: Trigger, transition: Transition, target: State) -> None:
@@ -177,8 +182,8 @@ class Graph:
         lists = [one for one in item_lists(outline(page.nodes)) if one.has_details or one.is_numbered]
         self.frontier.register(state, parent, [[item.link.href for item in one.items] for one in lists])
 
-    async def _offer(self, state: State, page: Page, revealed: frozenset[Mark] | None) -> list[Trigger]:
-        found = await triggers(state.id, page, revealed, self._judges.sampler)
+    async def _offer(self, state: State, page: Page, revealed: frozenset[Mark] | None, via: str) -> list[Trigger]:
+        found = await triggers(state.id, page, revealed, via, self._judges.sampler)
         return self.frontier.offer([trigger for trigger in found if self._is_allowed(trigger)])
 
     def _is_allowed(self, trigger: Trigger) -> bool:

@@ -11,6 +11,7 @@ from siteweaver.v1.page_pb2 import Page
 # How alike two structures must be, given how alike their addresses are.
 _SAME_RECORD_TYPE = 0.45
 _SAME_SHAPE = 0.62
+_OTHER_SECTION = 0.76
 _ANY_ADDRESS = 0.85
 _SMOOTHING = 2
 
@@ -65,4 +66,7 @@ def _threshold(one: str, other: str) -> float:
     parts = differences(one, other)
     if parts is None:
         return _SAME_SHAPE if canonical(one).path == canonical(other).path else _ANY_ADDRESS
-    return _SAME_RECORD_TYPE if all(is_id(a) and is_id(b) for a, b in parts) else _SAME_SHAPE
+    if all(is_id(a) and is_id(b) for a, b in parts):
+        return _SAME_RECORD_TYPE
+    same_section = canonical(one).segments[:1] == canonical(other).segments[:1]
+    return _SAME_SHAPE if same_section else _OTHER_SECTION

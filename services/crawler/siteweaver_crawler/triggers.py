@@ -96,8 +96,13 @@ def _way(branch: Branch, page: Page) -> Way | None:
     return Way.CLICK
 
 
-async def triggers(state: str, page: Page, revealed: frozenset[Mark] | None, sampler: Sampler) -> list[Trigger]:
-    """Everything to try on a surveyed page. In a menu or dialog, that is only what it `revealed`."""
+async def triggers(
+    state: str, page: Page, revealed: frozenset[Mark] | None, via: str, sampler: Sampler
+) -> list[Trigger]:
+    """Everything to try on a surveyed page. In a menu or dialog, that is only what it `revealed`.
+
+    `via` is the id of the trigger that led here.
+    """
     root = outline(page.nodes)
     lists = item_lists(root)
     leads = {id(item.link) for one in lists for item in one.items if one.items[1:] or item.entry.role == "row"}
@@ -107,7 +112,8 @@ async def triggers(state: str, page: Page, revealed: frozenset[Mark] | None, sam
     for branch in root.walk():
         node = branch.node
         # A wizard's or a carousel's button stays while its content changes, and leads further each time.
-        offered = revealed is None or mark_of(node) in revealed or (not node.href and _ADVANCES.fullmatch(node.name))
+        goes_on = f" {node.slot} {node.name} " in via and _ADVANCES.fullmatch(node.name)
+        offered = revealed is None or mark_of(node) in revealed or goes_on
         if node.control and "disabled" not in node.states and offered:
             by_slot[node.slot].append(branch)
     found: dict[str, Trigger] = {}

@@ -8,6 +8,7 @@ _VERB_OR_SMALL_WORD = re.compile(
     "remove|report|restore|review|save|search|see|select|send|set|share|show|sign|start|submit|this|to|toggle|track|"
     "try|upload|use|view|visit|what|when|where|which|who|why|write|your"
 )
+_NOUN_ENDING = re.compile(r"(s|tion|sion|ity|ory|ary|ment|ance|ence|age|ing|view|line|wiki|code|source|profile|log)$")
 _NOT_PLURAL = re.compile(r"(ss|us|is|news|ics|details|settings|preferences|contents|analytics)$")
 _SHORT_FORMS = {
     r"^qty\.?$": "quantity",
@@ -32,7 +33,7 @@ def lowered(label: str) -> str:
 def is_noun(label: str) -> bool:
     """Whether "the ... of" can be put around a label."""
     words = label.lower().split()
-    plain = re.fullmatch(r"[A-Za-z][A-Za-z. -]*( \([\w. ]+\))?", label) and 0 < len(words) <= 4
+    plain = re.fullmatch(r"[A-Za-z][A-Za-z. -]*( \([\w. ]+\))?", label) and 0 < len(words) <= 5
     return bool(plain) and not _VERB_OR_SMALL_WORD.fullmatch(words[0]) and not is_participle(label)
 
 
@@ -53,6 +54,11 @@ def is_plural(label: str) -> bool:
         and not _NOT_PLURAL.search(text)
         and not re.search(r"\b(and|of|for)\b", text)
     )
+
+
+def is_part(label: str) -> bool:
+    """Whether a tab's label surely names a part of something. `Protect` and `Watch` might be verbs."""
+    return is_noun(label) and (" " in label or bool(_NOUN_ENDING.search(label.lower())))
 
 
 def singular(plural: str) -> str:

@@ -25,8 +25,8 @@ from siteweaver_proposer.rules.views import View, Views
 _AIMLESS = re.compile(
     r"(?i)\b(random|next|previous|prev|back|cancel|reset|clear|close|older|newer|first|last|skip|toggle|perma\w+|print\w*)\b"
 )
-# Nobody asks for a record by its hash, by a time of day, or by half of its name.
-_UNSAYABLE = re.compile(r"(?=.*[a-f])[0-9a-f]{7,}|.*\d\d:\d\d.*|\d{1,2}|.*(…|\.\.\.)|.{71,}|.*\[masked\].*")
+# Nobody asks for a record by its hash, by a time of day, by half of its name or by an internal one.
+_UNSAYABLE = re.compile(r"(?=.*[a-f])[0-9a-f]{7,}|.*\d\d:\d\d.*|\d{1,2}|.*(…|\.\.\.)|.{71,}|.*\[masked\].*|\w+:\S.*")
 _PAGE_KEYS = {"tab", "view", "action", "section"}
 _LONGEST_LABEL_WORDS = 4
 
@@ -140,7 +140,7 @@ class Legs:
         is_data = fold(label) in self.families.names and not is_furniture(branch)
         is_word = (
             re.search(r"[^\W\d]{2}", label)
-            and not re.search(r"\b\d+\b", label)
+            and not re.search(r"\d\b", label)
             and len(label.split()) <= _LONGEST_LABEL_WORDS
         )
         return bool(is_word) and not (is_data or _AIMLESS.search(label) or (self._capitalised and label[:1].islower()))

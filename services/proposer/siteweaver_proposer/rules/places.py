@@ -101,7 +101,12 @@ def _shortest_ways(legs: Legs) -> dict[View, Place]:
 def _may_follow(place: Place, leg: Leg) -> bool:
     """Once a way has picked an item, it must stay with it. Otherwise the task would name it for no reason."""
     if not place.items:
-        return True
+        # "History" on a start page that is an article means that article's, which a task would have to name.
+        here = canonical(place.view.url)
+        is_below = (
+            canonical(leg.href).path.startswith(here.path.rstrip("/") + "/") or canonical(leg.href).path == here.path
+        )
+        return leg.kind is not Kind.MENU or is_below or not _concerns(leg.href, place.view.url)
     item = place.items[-1]
     if leg.kind is Kind.ITEM:
         sideways = leg.to.template == item.to.template and not place.view.listing

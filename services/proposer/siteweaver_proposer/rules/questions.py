@@ -16,12 +16,14 @@ from siteweaver_proposer.rules.views import View
 _MOST_ROWS = 12
 _OF_LISTS = (facts.FIRST, facts.TOTAL, facts.CHEAPEST, facts.DEAREST)
 _BOOKKEEPING = re.compile(
-    r"(?i)\b(id|sha\d*|hash|token|model|indexing|version|protection|sort key)\b|^(create|edit|move)$|\?$"
+    r"(?i)\b(id|sha\d*|hash|token|model|indexing|version|protection|sort key|content language|display title)\b|^(create|edit|move)$|\?$"
 )
 
 
 def _is_worth_asking(fact: facts.Fact, text: str) -> bool:
-    says_nothing = re.fullmatch(r"\D?0([.,]0+)?\D?|yes|no", fact.value, re.IGNORECASE) or len(fact.value.split()) > 8
+    says_nothing = (
+        re.fullmatch(r"\D?0([.,]0+)?(\D?| \w+)|yes|no", fact.value, re.IGNORECASE) or len(fact.value.split()) > 8
+    )
     is_echo = re.search(rf"(?<!\w){re.escape(fact.value)}(?!\w)", text, re.IGNORECASE)
     return not (says_nothing or is_echo or _BOOKKEEPING.search(fact.label))
 

@@ -8,6 +8,7 @@ from siteweaver.pages.layout import plain_label
 from siteweaver_proposer.rules.english import (
     is_date,
     is_noun,
+    is_part,
     is_participle,
     is_plural,
     listed,
@@ -85,7 +86,7 @@ def page(place: Place) -> str:
     if not label:
         return owner or "the start page"
     if owner:
-        return f"the {lowered(label)} of {owner}" if is_noun(label) else f"the {quoted(label)} page of {owner}"
+        return f"the {lowered(label)} of {owner}" if is_part(label) else f"the {quoted(label)} page of {owner}"
     if is_plural(label) or (is_noun(label) and label.endswith(" page")):
         return f"the {lowered(label)}{_section(place)}"
     return f"the {label[:1].upper() + label[1:] if is_noun(label) else quoted(label)} page{_section(place)}"

@@ -1,0 +1,201 @@
+"""The ways in which a site defeats a naive crawler."""
+
+import itertools
+import random
+import uuid
+
+import pytest
+
+from siteweaver.errors import SiteError
+from siteweaver.v1.site_pb2 import Login, Site
+from tests.servers import Reply, redirect
+
+
+def paths(site_map):
+    return ["/" + state.observation.url.split("/", 3)[3] for state in site_map.states]
+
+
+def edges(site_map):
+    by_id = dict(zip((state.id for state in site_map.states), paths(site_map), strict=True))
+    return {(by_id[one.source], one.action.target.name, by_id[one.target]) for one in site_map.transitions}
+
+
+async def test_clocks_tokens_and_advertisements_make_no_new_states(server, crawl):
+    visits, chance = itertools.count(), random.Random(0)
+
+    def noisy(_):
+        advert = " ".join(chance.sample(["cheap", "fast", "shiny", "boats", "hats", "loans", "tea", "cars"], 5))
+        return f"""<h1>Home</h1><h2>Visit number {next(visits) + 100}</h2><p id="n{uuid.uuid4().hex}">{uuid.uuid4()}</p>
+            <aside><button>{advert}</button></aside><time id="clock"></time>
+            <div><button>Refresh</button></div><p><a href="/?_={chance.random()}">Again</a> <a href="/about">About</a></p>
+            <script>setInterval(() => (clock.textContent = new Date().toISOString()), 20)</script>"""
+
+    server.pages.update({"/": noisy, "/about": '<h1>About</h1><a href="/?utm_source=about">Home</a>'})
+    assert paths(await crawl(server.url)) == ["/", "/about"]
+
+
+async def test_a_thousand_items_are_sampled_and_the_rest_can_still_be_named(server, crawl, tmp_path):
+    rows = "".join(f'<li><a href="/item/{n}">Thing {n}</a> €{n}' for n in range(1000))
+    server.pages.update(
+        {"/": f"<h1>Things</h1><ul>{rows}</ul>", "*": lambda asked: f"<h1>{asked.path}</h1><p>A thing."}
+    )
+    site_map = await crawl(server.url)
+
+    assert 3 <= len(site_map.states) <= 5
+    start = site_map.states[0].observation.page
+    assert b"Thing 567" in (tmp_path / "store/blobs" / start[:2] / start).read_bytes()
+
+
+async def test_all_thirty_entries_of_a_menu_are_followed(server, crawl):
+    names = [
+        a + b for a in ("bill", "ship", "audit", "staff", "stock", "trade") for b in ("ing", "s", "plan", "log", "map")
+    ]
+    menu = "".join(f'<li><a href="/area/{name}">{name.title()}</a>' for name in names)
+    server.pages.update({"/": f"<h1>Areas</h1><ul>{menu}</ul>", "*": lambda asked: f"<h1>{asked.path}</h1>"})
+    assert set(paths(await crawl(server.url))) == {"/", *(f"/area/{name}" for name in names)}
+
+
+APP = """<main id="app"></main><script>
+    const views = {
+        home: `<h1>Home</h1><button onclick="show('inbox')">Inbox</button><button onclick="show('help')">Help</button>`,
+        inbox: `<h1>Inbox</h1><p><button onclick="show('letter')">Read</button> <button onclick="show('drafts')">Drafts</button>`,
+        help: `<h1>Help</h1>`, letter: `<h1>Letter</h1>`, drafts: `<h1>Drafts</h1>`,
+    };
+    function show(name) { app.innerHTML = views[name]; fetch("/seen/" + name) }
+    show("home");
+</script>"""
+
+
+async def test_one_address_may_be_many_states_and_each_is_restored(server, crawl):
+    server.pages.update({"/": APP, "*": ""})
+    site_map = await crawl(server.url)
+
+    assert paths(site_map) == ["/"] * 5
+    assert [state.addressable for state in site_map.states] == [True, False, False, False, False]
+    assert {"/seen/letter", "/seen/drafts", "/seen/help"} <= set(server.targets)
+
+
+async def test_two_routes_to_one_state_are_two_transitions(server, crawl):
+    server.pages.update(
+        {
+            "/": '<a href="/a">Alpha</a> <a href="/b">Beta</a>',
+            "/a": '<h1>A</h1><a href="/goal">The goal</a>',
+            "/b": '<h2>B</h2><p><a href="/goal">Another way</a>',
+            "/goal": "<h1>Goal</h1>",
+        }
+    )
+    assert {("/a", "The goal", "/goal"), ("/b", "Another way", "/goal")} <= edges(await crawl(server.url))
+
+
+async def test_one_label_in_one_place_is_tried_on_each_template(server, crawl):
+    button = """<button onclick="location = '{}'">Details</button>"""
+    server.pages.update(
+        {
+            "/": '<a href="/plans">Plans</a> <a href="/people">People</a>',
+            "/plans": button.format("/one") + "<table><tr><th>Plan<th>Price<tr><td>Basic<td>5</table>",
+            "/people": button.format("/two") + "<h1>People</h1><dl><dt>Staff<dd>12</dl><ul><li>Sales</ul>",
+            "*": "<h1>Details</h1>",
+        }
+    )
+    assert {"/one", "/two"} <= set(paths(await crawl(server.url)))
+
+
+async def test_a_history_that_lies_is_noticed_and_no_work_is_lost(server, crawl):
+    # Going back changes the address and leaves the wrong view showing.
+    page = """<main id="app"><h1>Start</h1>{}</main><script>
+        function go(name) {{ history.pushState(0, "", "/" + name); app.innerHTML = `<h1>${{name}}</h1>` }}
+    </script>"""
+    buttons = "".join(f"""<button onclick="go('{name}')">{name}</button>""" for name in ("north", "east", "south"))
+    server.pages.update({"/": page.format(buttons), "*": Reply("", 404)})
+    site_map = await crawl(server.url)
+
+    assert edges(site_map) == {("/", name, f"/{name}") for name in ("north", "east", "south")}
+
+
+async def test_a_state_whose_address_does_not_load_is_restored_by_its_path(server, crawl):
+    server.pages["/"] = """<main id="app"><button onclick="go()">Enter</button></main><script>
+        function go() { history.pushState(0, "", "/inside"); app.innerHTML = '<a href="/x">Left</a><p><a href="/y">Right</a>' }
+    </script>"""
+    server.pages.update({"/x": "<h1>X</h1>", "/y": "<h1>Y</h1>"})
+    assert set(paths(await crawl(server.url))) == {"/", "/inside", "/x", "/y"}
+
+
+async def test_a_login_that_expires_is_renewed_and_the_login_page_is_not_mapped(server, crawl, monkeypatch):
+    names, session = ["one", "two", "three", "four", "five", "six"], {"id": "", "left": 0}
+
+    def log_in(asked):
+        if asked.method == "GET":
+            return (
+                '<form method="post"><input name="user"><input type="password" name="pw"><button>Log in</button></form>'
+            )
+        session.update(id=uuid.uuid4().hex, left=100 if session["id"] else 9)
+        return redirect("/", **{"Set-Cookie": f"sid={session['id']}"})
+
+    def page(asked):
+        session["left"] -= 1
+        if session["left"] < 0 or session["id"] not in asked.headers.get("Cookie", "?"):
+            return redirect("/login")
+        return f"<h1>{asked.path}</h1><nav>" + "".join(f'<a href="/{name}">{name.title()}</a> ' for name in names)
+
+    server.pages.update({"/login": log_in, "/favicon.ico": Reply("", 404), "*": page})
+    monkeypatch.setenv("TEST_PASSWORD", "correct-horse-9")
+    login = Login(url=server.url + "login", username="me", password_env="TEST_PASSWORD")
+    site_map = await crawl(Site(url=server.url, login=login))
+
+    assert len(server.writes) == 2
+    assert set(paths(site_map)) == {"/", *(f"/{name}" for name in names)}
+
+
+async def test_what_was_not_explored_is_reported_with_its_reason(server, crawl):
+    server.pages["/"] = """<a href="https://elsewhere.example/">Partner</a> <p><a href="/broken">Broken</a></p>
+        <form method="post" action="/orders"><button>Order now</button></form>"""
+    server.pages["/broken"] = Reply("Oops", 500)
+    site_map = await crawl(server.url)
+
+    assert {(left.name, left.reason) for left in site_map.unexplored} == {
+        ("Partner", "scope"),
+        ("Broken", "error"),
+        ("Order now", "held"),
+    }
+    assert [(one.held.method, one.source == one.target) for one in site_map.transitions] == [("POST", True)]
+    assert server.writes == []
+
+
+def tree_site(asked):
+    children = "".join(
+        f'<a href="{asked.path.rstrip("/")}/{name}">{asked.path} {name}</a> ' for name in ("left", "right")
+    )
+    return f"<h1>{asked.path}</h1><nav>{children}</nav>" if asked.path.count("/") < 3 else "<h1>Leaf</h1>"
+
+
+async def test_a_larger_budget_goes_on_from_the_checkpoint(server, crawl):
+    server.pages["*"] = tree_site
+    first, second = await crawl(server.url, max_states=3), await crawl(server.url, max_states=6)
+
+    assert list(second.states[:3]) == list(first.states)
+    assert len(set(paths(second))) == 6
+    assert len(second.transitions) == 5
+
+
+@pytest.mark.parametrize(("depth_first", "depths"), [(True, [0, 1, 2, 3]), (False, [0, 1, 1, 2])])
+async def test_the_order_is_a_setting(server, crawl, depth_first, depths):
+    server.pages["*"] = tree_site
+    site_map = await crawl(server.url, max_states=4, depth_first=depth_first)
+    assert [state.depth for state in site_map.states] == depths
+
+
+async def test_a_search_box_gets_words_that_the_site_contains(server, crawl):
+    cards = "".join(f'<li><a href="/tea/{n}">{name}</a> €3' for n, name in enumerate(["Assam", "Sencha", "Rooibos"]))
+    server.pages.update(
+        {"/": f'<form action="/find"><input type="search" name="q"></form><ul>{cards}</ul>', "*": "Tea"}
+    )
+    await crawl(server.url)
+    assert {asked.query["q"] for asked in server.asked if asked.path == "/find"} in ({"Assam"}, {"Sencha"}, {"Rooibos"})
+
+
+async def test_a_start_page_that_reads_by_post_names_the_line_that_would_allow_it(server, crawl):
+    server.pages["/"] = """<main id="app"></main><script>
+        fetch("/api/list", {method: "POST"}).then((answer) => answer.text()).then((text) => (app.innerHTML = text))
+    </script>"""
+    with pytest.raises(SiteError, match=r'"POST \*/api/list"'):
+        await crawl(server.url)
