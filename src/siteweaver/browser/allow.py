@@ -61,7 +61,7 @@ def _operations(call: Call, *, loosely: bool = False) -> dict[str, str]:
 
 def suggest(request: Request) -> str:
     """The narrowest pattern that lets requests like this one pass. Empty if any would let writes through too."""
-    pattern = _narrowest(request)
+    pattern = "" if request.saves else _narrowest(request)
     return pattern if pattern and allows(pattern, request) else ""
 
 

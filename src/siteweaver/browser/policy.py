@@ -10,7 +10,7 @@ from siteweaver.browser import allow
 from siteweaver.browser.account import account_sign
 from siteweaver.browser.request import MESSAGE_KEYS, OPERATION_KEYS, READS, Call, Request, fields
 from siteweaver.browser.scope import in_scope, is_blocked, is_kin, is_own
-from siteweaver.browser.signs import LOGIN_ADDRESS, Sign, address_sign, is_report, names_a_read, names_a_save
+from siteweaver.browser.signs import LOGIN_ADDRESS, Sign, address_sign, is_report, names_a_read
 from siteweaver.v1.site_pb2 import Site
 
 _ASSETS = ("Image", "Script", "Stylesheet", "Font", "Media")
@@ -138,5 +138,4 @@ def breaks_page(site: Site, request: Request, *, background: bool) -> bool:
         return False
     if not background:
         return request.kind != "Document"
-    saves = request.method in ("PUT", "PATCH", "DELETE") or (request.method == "POST" and names_a_save(request.url))
-    return not saves and (is_kin(site, request.url) or names_a_read(request.url))
+    return not request.saves and (is_kin(site, request.url) or names_a_read(request.url))

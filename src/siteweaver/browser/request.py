@@ -12,6 +12,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from graphql import GraphQLError, OperationDefinitionNode, parse
 
+from siteweaver.browser.signs import names_a_save
+
 Call = dict[str, Any]
 
 READS = ("GET", "HEAD", "OPTIONS")
@@ -56,6 +58,11 @@ class Request:
     def is_message(self) -> bool:
         """Whether it goes over a socket, or over Socket.IO's stand-in for one."""
         return self.method == "WS" or "EIO" in self.query
+
+    @property
+    def saves(self) -> bool:
+        """Whether its method or its address says that it stores something, as an autosave's does."""
+        return self.method in ("PUT", "PATCH", "DELETE") or (self.method == "POST" and names_a_save(self.url))
 
     @cached_property
     def calls(self) -> list[Call]:

@@ -171,6 +171,7 @@ def test_any_body_can_be_judged_and_recorded_and_its_suggestion_passes_it(docume
 def test_suggestions_are_plain_or_absent():
     assert suggest(post("/api/search", {"q": "a"})) == "POST */api/search"
     assert suggest(post("/graphql", {"query": "mutation { drop }", "operationName": None})) == ""
+    assert suggest(post("/pages/5/edit/", "title=New")) == suggest(post("/pages/5", "a=1", method="PUT")) == ""
     assert suggest(message("\x08\x01")) == ""
 
 
