@@ -134,7 +134,7 @@ async def test_a_login_that_expires_is_renewed_and_the_login_page_is_not_mapped(
     def page(asked):
         session["left"] -= 1
         if session["left"] < 0 or session["id"] not in asked.headers.get("Cookie", "?"):
-            return redirect("/login")
+            return redirect(f"/login?next={asked.path}")
         return f"<h1>{asked.path}</h1><nav>" + "".join(f'<a href="/{name}">{name.title()}</a> ' for name in names)
 
     server.pages.update({"/login": log_in, "/favicon.ico": Reply("", 404), "*": page})

@@ -69,11 +69,11 @@ class Comparer:
         nodes = [node for node in page.nodes if mark_of(node) in marks]
         # A button that relabels itself is no new function, and nor is a sidebar that folds into icons.
         buttons = {(node.slot, node.box.x, node.box.y) for node in base.nodes if node.control and not node.href}
-        known = {(node.name, node.href) for node in base.nodes} | {("", node.href) for node in base.nodes if node.href}
+        known = {node.href or node.name for node in base.nodes if node.control}
         shrank = len(page.nodes) <= len(base.nodes)
 
         def is_new(node: Node) -> bool:
-            moved = shrank and ((node.name, node.href) in known or (("", node.href) in known and bool(node.href)))
+            moved = shrank and node.control and (node.href or node.name) in known
             return node.role != "text" and (node.slot, node.box.x, node.box.y) not in buttons and not moved
 
         return Difference(marks, nodes, any(map(is_new, nodes)))

@@ -80,6 +80,11 @@ class Explorer:
         steps = self._tab.steps
         try:
             return await self._set_off(trigger), self._seen
+        except StuckError:
+            if not self._seen.login_lost:
+                raise
+            # If this control ended the login, the tab will refuse it now.
+            return await self._set_off(trigger), self._seen
         finally:
             self._graph.map.browser_steps += self._tab.steps - steps
 
@@ -166,7 +171,7 @@ class Explorer:
     async def _step(self, action: Action) -> None:
         self._seen = await self._tab.step(action, whole=True)
         self._graph.report_held(self._seen.held)
-        if self._seen.error and not self._seen.request and action.name != "scroll":
+        if self._seen.login_lost or (self._seen.error and not self._seen.request and action.name != "scroll"):
             raise StuckError(self._seen.error)
 
     async def _do(self, action: Action) -> Action:

@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from siteweaver.pages.addresses import canonical, is_paging
+from siteweaver.pages.addresses import PAGE_KEYS, canonical, is_paging
 from siteweaver.pages.layout import plain_label
 from siteweaver.v1.map_pb2 import State
 from siteweaver_crawler.shapes import Shapes
@@ -171,6 +171,7 @@ class Frontier:
         if (
             state.depth == 0
             and trigger.furniture
+            and _prospect(trigger, state) < 8
             and not (trigger.repeated or trigger.minor or alike)
             and run.stale < 4
         ):
@@ -199,16 +200,18 @@ class Frontier:
 
 def _prospect(trigger: Trigger, state: State) -> float:
     """How unlikely a kind of trigger is to show a new function."""
+    if trigger.way is Way.CLICK:
+        opens = trigger.opens and not trigger.repeated
+        return 2.0 if not opens else -1.0 if _REFINES.match(trigger.target.name) else 0.5
     if trigger.way is not Way.FOLLOW:
-        if trigger.way is Way.CLICK:
-            opens = trigger.opens and not trigger.repeated
-            return 2.5 if not opens else -1.0 if _REFINES.match(trigger.target.name) else 0.5
-        return {Way.FILL: 0.0 if trigger.searches else 3.0, Way.HOVER: 2.0}.get(trigger.way, 1.0)
+        # A held write takes none of the budget of states.
+        return {Way.FILL: 0.0 if trigger.searches else 3.0, Way.HOVER: 2.0, Way.SUBMIT: -1.0}.get(trigger.way, 1.0)
     address, here = canonical(trigger.target.href), canonical(state.observation.url)
-    if address.path == here.path and not trigger.furniture:
-        return 5.0 if any(is_paging(key) for key, _ in address.query - here.query) else 2.0
-    # Nothing is behind a form but a held write.
+    changed = {key for key, _ in address.query - here.query}
+    if address.path == here.path and not changed & PAGE_KEYS:
+        return 8.0 if any(map(is_paging, changed)) else 2.5
+    # Nothing is behind a form but a write.
     if _FORM.match(trigger.target.name):
-        return 2.0
+        return 1.5
     # A page's own tabs and menus each lead to a function. Other links may only be cross-references.
     return -1.5 if trigger.furniture else -1.0 if trigger.leads else 0.5

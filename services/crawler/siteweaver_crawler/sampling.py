@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from siteweaver.pages.addresses import canonical
+from siteweaver.pages.addresses import PAGE_KEYS, canonical
 from siteweaver.pages.lists import are_numbered
 from siteweaver.v1.page_pb2 import Node, Page
 
 _LONGEST_MENU = 60
-_PAGE_KEYS = {"action", "do", "page", "view", "tab", "section"}
 
 
 class Sampler(Protocol):
@@ -30,5 +29,5 @@ class RulesSampler:
         # Links that stay on this path are the values of a filter, unless their parameter picks a page.
         here = canonical(page.url)
         changed = {key for href in hrefs for key, _ in canonical(href).query - here.query}
-        refine = all(canonical(href).path == here.path for href in hrefs) and not changed & _PAGE_KEYS
+        refine = all(canonical(href).path == here.path for href in hrefs) and not changed & {*PAGE_KEYS, "page"}
         return are_numbered(hrefs) or refine

@@ -115,6 +115,10 @@ def _in_view(page: Page) -> Branch:
     return outline(node for node in page.nodes if node.in_view)
 
 
+def _has_dialog(page: Page) -> bool:
+    return any(node.role in ("dialog", "alertdialog") and node.in_view for node in page.nodes)
+
+
 def _control(node: Node) -> str:
     role = "search box" if is_search_box(node) else _ROLES.get(node.role, node.role)
     return f"the {quoted(shown_name(node))} {role}" if node.name else f"an unlabelled {role}"
@@ -137,14 +141,14 @@ def _region(branch: Branch, page: Page) -> str:
     return f"The {_REGIONS[branch.role]}{side} offers {names}."
 
 
-def _content(page: Page, root: Branch) -> list[str]:
+def _content(page: Page, root: Branch, said: str = "") -> list[str]:
     body = list(content(root))
     parts = []
     if dialog := next((b for b in root.walk() if b.role in ("dialog", "alertdialog")), None):
         parts.append(f"A dialog{f' named {quoted(dialog.node.name)}' if dialog.node.name else ''} is open.")
     entries = main_list(root)
     names = [item.name for item in entries.items] if entries and entries.items[1:] else []
-    if headings := _some([b.node.name for b in body if b.role == "heading" and b.node.name not in names]):
+    if headings := _some([b.node.name for b in body if b.role == "heading" and b.node.name not in (*names, said)]):
         parts.append(f"Its headings are {headings}." if " and " in headings else f"Its heading is {headings}.")
     if columns := _some(
         [leaf.node.name for b in body if b.role == "columnheader" for leaf in b.leaves()[:1] if leaf.role != "checkbox"]
@@ -170,7 +174,7 @@ def _effect(transition: Transition, before: Page, after: Page) -> tuple[str, str
         return f"asks the site for a change, by a {held.method} request to {canonical(held.url).path}{values}", ""
     old, new = canonical(before.url), canonical(after.url)
     root = _in_view(after)
-    topic, shows = quoted(subject(after, root) or new.path), " ".join(_content(after, root))
+    topic, shows = quoted(subject(after, root) or new.path), " ".join(_content(after, root, subject(after, root)))
     if old.path != new.path or (
         old != new and subject(before, outline(before.nodes)) != subject(after, outline(after.nodes))
     ):
@@ -185,6 +189,8 @@ def _effect(transition: Transition, before: Page, after: Page) -> tuple[str, str
             "changes what the page lists or how it is shown",
             f"The page stays {topic}, and its address now has {changed}. {shows}".strip(),
         )
+    if _has_dialog(before) and not _has_dialog(after):
+        return "closes the dialog", f"The dialog closes, and the page {topic} can be used again."
     known = {(node.slot, node.name) for node in before.nodes if node.in_view}
     fresh = [
         node
@@ -193,11 +199,5 @@ def _effect(transition: Transition, before: Page, after: Page) -> tuple[str, str
     ]
     if not (names := _some([shown_name(node) for node in fresh])):
         return "changes the page in place", ""
-    kind = (
-        "a dialog"
-        if any(b.role == "dialog" for b in root.walk())
-        else "a menu"
-        if all(n.control for n in fresh)
-        else "more content"
-    )
+    kind = "a dialog" if _has_dialog(after) else "a menu" if all(n.control for n in fresh) else "more content"
     return f"brings up {kind} with {names}", f"The address stays the same, and {kind} appears with {names}."

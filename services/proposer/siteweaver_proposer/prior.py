@@ -50,7 +50,7 @@ async def transition_samples(transition: Transition, store: RunStore, describer:
     picture = await asyncio.to_thread(images.mark, await store.get_blob(transition.before.screenshot), controls)
     marked = [await store.put_blob(picture, ".jpg")]
     element = "".join(map(tree.label, controls))
-    action = notation(transition.action) + (f" on {element}" if element else "")
+    action = notation(transition.action) + "".join(f" ({node.role} {tree.quote(node.name)})" for node in controls)
     inverse = f"{account.change}\nAction: {action}" if account.change else ""
     pictures = [transition.before.screenshot, transition.after.screenshot]
     return [

@@ -55,6 +55,11 @@ class Seen:
         """The held or sent request that the action itself asked for."""
         return next((one for one in self.held + self.sent if not one.background), None)
 
+    @property
+    def login_lost(self) -> bool:
+        """Whether the action found the login gone. The tab is logged in again, at the start page."""
+        return self.error == _LOGIN_LOST
+
     def marked(self) -> bytes:
         """The screenshot with every control's box and id drawn on it."""
         return images.mark(self.screenshot, [node for node in self.page.nodes if node.id])
@@ -97,7 +102,7 @@ class Tab:
             await self._attempt(lambda: self._windows.load_alone(url), photographed=screenshot)
             self._session.require_answer(self._windows.current, url)
             seen = await self.observe(whole=whole, screenshot=screenshot)
-            if seen.error != _LOGIN_LOST:
+            if not seen.login_lost:
                 return seen
         raise SiteError(f"The login is lost each time that {self._session.secrets.redact(url)} is loaded.")
 

@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+PAGE_KEYS = frozenset({"action", "do", "view", "tab", "section"})
+"""Parameters that pick a page, where others filter or order one."""
 _NOISE = re.compile(
     r"utm_\w+|[fg]b?clid|_|_?ts|timestamp|rnd|rand(om)?|cache_?bust\w*|next|ref|referr?er|"
     r"(return|redirect|back|came_?from|continue)_?(to|ur[il])?(query)?",

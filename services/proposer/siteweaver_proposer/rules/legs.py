@@ -12,7 +12,7 @@ from enum import Enum, auto
 from functools import cache
 
 from siteweaver.checks import fold
-from siteweaver.pages.addresses import canonical, differences, is_id, is_paging
+from siteweaver.pages.addresses import PAGE_KEYS, canonical, differences, is_id, is_paging
 from siteweaver.pages.forms import form_of
 from siteweaver.pages.layout import is_furniture, plain_label, shown_name
 from siteweaver.pages.lists import ItemList, record_entries
@@ -27,7 +27,6 @@ _AIMLESS = re.compile(
 )
 # Nobody asks for a record by its hash, by a time of day, by half of its name or by an internal one.
 _UNSAYABLE = re.compile(r"(?=.*[a-f])[0-9a-f]{7,}|.*\d\d:\d\d.*|\d{1,2}|.*(…|\.\.\.)|.{71,}|.*\[masked\].*|\w+:\S.*")
-_PAGE_KEYS = {"tab", "view", "action", "section"}
 _LONGEST_LABEL_WORDS = 4
 
 
@@ -153,7 +152,7 @@ class Legs:
             return False
         if refines(view, to):
             # A category may be only a parameter, but then it has a heading of its own. A filter has none.
-            return is_furniture(branch) and (to.subject != view.subject or bool(changed & _PAGE_KEYS))
+            return is_furniture(branch) and (to.subject != view.subject or bool(changed & PAGE_KEYS))
         # A link to a record's page, outside any list of records, is a cross-reference.
         if not is_furniture(branch) and self.families.owners(branch.node.href) - self.families.owners(view.url):
             return False
