@@ -1,6 +1,7 @@
 // Enters in the ledger each way that a script has of doing something later.
 
 const LONGEST_TIMER = 2000; // Longer ones hide toasts and expire sessions, unless the page says that it is busy.
+const LONGEST_UNASKED_TIMER = 1900; // Two seconds after loading is when pages do their housekeeping.
 const SLACK = { timer: 3000, frame: 500, refresh: 500 }; // A busy machine runs timers late. A hidden frame is never drawn.
 const CHANNEL = /poll|comet|stream|subscri|listen|heartbeat|socket\.io|sockjs|signalr|message-bus|\b(events|updates|watch|wait|live)\b/i;
 
@@ -15,7 +16,7 @@ function callSite() {
 function oweCallback(kind, callback, delay, parent = currentCause()) {
   const again = parent?.callback === callback;
   if (again) parent.rearmed = true;
-  if (isAmbient(parent) || delay > (parent?.asked ? PATIENCE.asked : LONGEST_TIMER)) return { ambient: true };
+  if (isAmbient(parent) || delay > (parent?.asked ? PATIENCE.asked : LONGEST_UNASKED_TIMER)) return { ambient: true };
   const code = again ? parent.code : kind + delay + sourceOf(callback).slice(0, 300) + callSite();
   const work = owe(kind, code, { delay, patience: SLACK[kind], parent });
   if (delay > LONGEST_TIMER) work.until = now();
