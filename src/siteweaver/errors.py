@@ -23,3 +23,13 @@ class SiteError(SiteweaverError):
 
 class LoginError(SiteweaverError):
     """Logging in failed."""
+
+
+class TeacherError(SiteweaverError):
+    """A teacher cannot be used, and asking it again would not help."""
+
+
+class BudgetError(TeacherError):
+    """The next call to a teacher could take the run past its cap."""
+
+    exit_status = 3

@@ -13,7 +13,7 @@ class Shell:
 
     def __init__(self, folder, plugins):
         self.folder = folder
-        self.path = os.pathsep.join([str(plugins), str(Path(__file__).parents[2])])
+        self.path = os.pathsep.join([str(plugins), str(Path(__file__).parents[2]), *filter(None, sys.path)])
 
     def start(self, line, trouble=""):
         return subprocess.Popen(
@@ -38,10 +38,15 @@ class Shell:
 
 
 @pytest.fixture
-def siteweaver(tmp_path, tmp_path_factory):
+def stages():
+    return STAGES
+
+
+@pytest.fixture
+def siteweaver(tmp_path, tmp_path_factory, stages):
     metadata = tmp_path_factory.mktemp("plugins") / "siteweaver-0.dist-info"
     metadata.mkdir()
-    points = [f"{name} = tests.coordinator.stages:{stage.__name__}" for name, stage in STAGES.items()]
+    points = [f"{name} = {stage.__module__}:{stage.__name__}" for name, stage in stages.items()]
     points.append("coordinator = siteweaver_coordinator.service:Coordinator")
     (metadata / "entry_points.txt").write_text("\n".join(["[siteweaver.services]", *points]))
     return Shell(tmp_path, metadata.parent)

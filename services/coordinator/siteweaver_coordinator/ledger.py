@@ -7,7 +7,7 @@ from typing import Self
 from siteweaver.runtime import RunStore
 from siteweaver.runtime.run_store import digest, serialized
 from siteweaver.runtime.worker import SET_ASIDE
-from siteweaver.v1.crawler_pb2 import CrawlResponse
+from siteweaver.v1.crawler_pb2 import CrawlCheckpoint, CrawlResponse
 from siteweaver.v1.data_pb2 import Drop, Pair, PriorSample, Task
 from siteweaver.v1.executor_pb2 import ExecuteResponse
 from siteweaver.v1.map_pb2 import SiteMap
@@ -15,6 +15,7 @@ from siteweaver.v1.proposer_pb2 import DescribeRequest, DescribeResponse, Propos
 from siteweaver.v1.run_pb2 import Example, Report, RunSpec, RunStatus
 from siteweaver.v1.verifier_pb2 import VerifyResponse
 from siteweaver.v1.work_pb2 import Failure
+from siteweaver_coordinator import saved
 
 _EXAMPLES = 5
 
@@ -76,6 +77,12 @@ class Ledger:
         subjects += [DescribeRequest(transition=transition) for transition in self.site_map.transitions]
         self.subjects = {f"describe/{digest(serialized(subject))}": subject for subject in subjects}
         self.sample_counts = {key: count for key, count in self.sample_counts.items() if key in self.subjects}
+
+    async def note_unfinished_map(self) -> None:
+        """Report the part of a map that has been paid for. Nothing is described or proposed from it."""
+        checkpoint = await self.store.load(saved.CRAWL, CrawlCheckpoint)
+        if checkpoint and len(checkpoint.map.states) > len(self.site_map.states):
+            self.site_map = checkpoint.map
 
     def note_samples(self, key: str, response: DescribeResponse) -> None:
         self.sample_counts[key] = len(response.samples)
@@ -141,6 +148,8 @@ class Ledger:
             unexplored=self.site_map.unexplored,
             set_aside=self.set_aside,
             examples=self._examples(),
+            budget_usd=spec.budget_usd,
+            map_judged_by=self.site_map.judged_by,
         )
 
     def drop_of(self, task: Task) -> Drop | None:

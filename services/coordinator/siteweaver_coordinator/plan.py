@@ -47,6 +47,7 @@ class Plan:
             request = CrawlRequest(
                 run=self.run, site=self.spec.site, max_states=limit, depth_first=self.spec.depth_first
             )
+            request.use_teacher = self.spec.use_teacher
             response = await self.dispatcher.result("crawler", "Crawl", crawl_key(limit), request, CrawlResponse)
             await self.ledger.note_map(limit, response)
         states, transitions = len(self.ledger.site_map.states), len(self.ledger.site_map.transitions)

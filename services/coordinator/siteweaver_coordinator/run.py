@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator
 
-from siteweaver.errors import SiteweaverError
+from siteweaver.errors import BudgetError, SiteweaverError, TeacherError
 from siteweaver.runtime import Context
 from siteweaver.runtime.context import events_subject
 from siteweaver.runtime.failures import log_fault, to_error, to_failure
+from siteweaver.teacher.account import read_account
 from siteweaver.v1.coordinator_pb2 import WatchRunResponse
 from siteweaver.v1.run_pb2 import Report, RunSpec, RunStatus
 from siteweaver.v1.work_pb2 import Event, Progress
@@ -27,6 +28,7 @@ class Run:
         self._dispatcher = Dispatcher(context, run)
         self._plan = Plan(context, run, spec, workers, ledger, self._dispatcher)
         self._subscription = context.bus.subscribe(events_subject(run))
+        self._context, self._run = context, run
         self._spec = spec
         self._ledger = ledger
         self._progress: dict[str, Progress] = {}
@@ -48,12 +50,15 @@ class Run:
 
     async def _live(self) -> Report:
         try:
-            report = self._ledger.report(self._spec, await self._work())
+            report = await self._report(await self._work())
         except Exception as error:
             known = (
                 error if isinstance(error, SiteweaverError) else SiteweaverError(log_fault(error, "plan", self._spec))
             )
-            report = self._ledger.report(self._spec, RunStatus.RUN_STATUS_FAILED)
+            if isinstance(known, TeacherError):
+                await self._ledger.note_unfinished_map()
+            at_cap = isinstance(known, BudgetError)
+            report = await self._report(RunStatus.RUN_STATUS_STOPPED if at_cap else RunStatus.RUN_STATUS_FAILED)
             report.failure.CopyFrom(to_failure(known))
         await publish(self._ledger, report)
         return report
@@ -91,4 +96,9 @@ class Run:
             await self._save_report()
 
     async def _save_report(self) -> None:
-        await self._ledger.store.save(REPORT, self._ledger.report(self._spec, RunStatus.RUN_STATUS_RUNNING))
+        await self._ledger.store.save(REPORT, await self._report(RunStatus.RUN_STATUS_RUNNING))
+
+    async def _report(self, status: RunStatus.ValueType) -> Report:
+        report = self._ledger.report(self._spec, status)
+        report.spending.extend((await read_account(self._context, self._run)).spending)
+        return report

@@ -2,14 +2,18 @@
 
 from siteweaver.runtime import RunStore
 from siteweaver.runtime.worker import SET_ASIDE
+from siteweaver.teacher import account
 
 SPEC = "coordinator/spec"
 REPORT = "coordinator/report"
+CRAWL = "crawl"
+"""The crawler's, which is only read here."""
 
 
 async def has_work(store: RunStore) -> bool:
     """Whether a stage has stored anything: a map, or a checkpoint on the way to one."""
-    checkpoints = [name for name in await store.saved_names() if not name.startswith((SPEC, REPORT, SET_ASIDE))]
+    no_work = (SPEC, REPORT, SET_ASIDE, account.SAVED)
+    checkpoints = [name for name in await store.saved_names() if not name.startswith(no_work)]
     return bool(checkpoints or await store.result_keys("crawl"))
 
 

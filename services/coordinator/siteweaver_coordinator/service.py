@@ -9,8 +9,11 @@ import grpc
 
 from siteweaver.errors import BadInputError
 from siteweaver.runtime import Context
+from siteweaver.teacher.account import read_account
 from siteweaver.v1 import coordinator_pb2 as api
 from siteweaver.v1.run_pb2 import Report, RunSpec, RunStatus
+from siteweaver.v1.teacher_gateway_pb2 import SetBudgetRequest
+from siteweaver.v1.teacher_gateway_pb2_grpc import TeacherGatewayServiceStub
 from siteweaver.v1.verifier_pb2 import RecheckRequest
 from siteweaver.v1.verifier_pb2_grpc import VerifierServiceStub
 from siteweaver_coordinator import saved, specs
@@ -34,6 +37,9 @@ class Coordinator:
             if self._live(request.run):
                 raise BadInputError("The run is in progress already.")
             spec = specs.merged(request.spec, await store.load(saved.SPEC, RunSpec), await saved.has_work(store))
+            if spec.use_teacher:
+                gateway = TeacherGatewayServiceStub(self._context.channel("teacher-gateway"))
+                await gateway.SetBudget(SetBudgetRequest(run=request.run, budget_usd=spec.budget_usd))
             await store.save(saved.SPEC, specs.storable(spec))
             await saved.give_another_chance(store)
             ledger = await Ledger.read(store)
@@ -58,6 +64,7 @@ class Coordinator:
                 # Its process was killed, so the public files lack what was stored since they were last written.
                 ledger = await Ledger.read(store)
                 report = ledger.report(await self._spec(request.run), RunStatus.RUN_STATUS_STOPPED)
+                report.spending.extend((await read_account(self._context, request.run)).spending)
                 await publish(ledger, report)
         return api.StopRunResponse(report=report)
 

@@ -1,6 +1,9 @@
 """What a run is asked for, given what it was asked for before."""
 
+import math
+
 from siteweaver.errors import BadInputError
+from siteweaver.teacher.account import DEFAULT_BUDGET_USD
 from siteweaver.v1.run_pb2 import RunSpec
 from siteweaver.v1.site_pb2 import Site, Writes
 
@@ -17,6 +20,10 @@ def merged(asked: RunSpec, stored: RunSpec | None, has_work: bool) -> RunSpec:
     spec.CopyFrom(asked)
     spec.max_states = asked.max_states or earlier.max_states or DEFAULT_LIMIT
     spec.max_tasks = asked.max_tasks or earlier.max_tasks or DEFAULT_LIMIT
+    if not asked.HasField("budget_usd"):
+        spec.budget_usd = earlier.budget_usd if earlier.HasField("budget_usd") else DEFAULT_BUDGET_USD
+    if not 0 <= spec.budget_usd < math.inf:
+        raise BadInputError("The budget must be a finite number of dollars, zero or more.")
     return spec
 
 

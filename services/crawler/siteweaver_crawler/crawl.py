@@ -48,6 +48,8 @@ class Crawl:
                 await self._graph.resume(saved)
             else:
                 await self._begin(session)
+        if self._judges.name not in self._graph.map.judged_by:
+            self._graph.map.judged_by.append(self._judges.name)
         # A reset ends the login of every tab, and depth-first order is one tab's walk.
         alone = session.site.writes.enabled or self._depth_first
         tabs = [asyncio.create_task(self._explore(session)) for _ in range(1 if alone else _TABS)]

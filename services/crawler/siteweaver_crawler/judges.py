@@ -11,6 +11,7 @@ from siteweaver_crawler.sampling import RulesSampler, Sampler
 class Judges:
     """Who samples lists, fills forms and has the last word on two states. By default, `rules`."""
 
+    name: str = "rules"
     sampler: Sampler = field(default_factory=RulesSampler)
     filler: Filler = field(default_factory=RulesFiller)
     eyes: Eyes = field(default_factory=RulesEyes)

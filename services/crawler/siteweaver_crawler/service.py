@@ -3,10 +3,12 @@
 from siteweaver.access import SiteAccess
 from siteweaver.browser import open_browsers
 from siteweaver.runtime import Context
+from siteweaver.teacher.client import Teacher
 from siteweaver.v1.crawler_pb2 import CrawlRequest, CrawlResponse, ProbeRequest, ProbeResponse
 from siteweaver_crawler.crawl import Crawl
 from siteweaver_crawler.judges import Judges
 from siteweaver_crawler.probe import probe
+from siteweaver_crawler.teacher import teacher_judges
 
 
 class Crawler:
@@ -19,7 +21,8 @@ class Crawler:
 
         store = self._context.store(request.run)
         access = SiteAccess(self._context, request.run, request.site)
-        site_map = await Crawl(access, store, Judges(), request, progress).run()
+        judges = teacher_judges(Teacher(self._context, request.run, "map")) if request.use_teacher else Judges()
+        site_map = await Crawl(access, store, judges, request, progress).run()
         return CrawlResponse(map=await store.put_message(site_map))
 
     async def Probe(self, request: ProbeRequest, _context: object = None) -> ProbeResponse:

@@ -85,11 +85,3 @@ def is_public(address: str) -> bool:
         wrapped = any(ip in network for network in _WRAPS_IPV4)
         ip = ipaddress.IPv4Address(int(ip) & 0xFFFFFFFF) if wrapped else ip.sixtofour or ip
     return ip.is_global and not ip.is_multicast and not getattr(ip, "is_site_local", False)
-
-
-def is_loopback(host: str) -> bool:
-    """Whether a host name or address means this machine."""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.rstrip(".").rpartition(".")[2] == "localhost"

@@ -16,7 +16,7 @@ from siteweaver.browser.logged_in import DEFINITE, LoginWatch, logged_out_signs,
 from siteweaver.browser.login import Landing, log_in
 from siteweaver.browser.manners import Manners
 from siteweaver.browser.policy import Mode
-from siteweaver.browser.scope import is_loopback, is_own, origin
+from siteweaver.browser.scope import is_own, origin
 from siteweaver.browser.secrets import Secrets
 from siteweaver.browser.signs import Sign, control_sign
 from siteweaver.browser.state import LoginState
@@ -24,6 +24,7 @@ from siteweaver.browser.tab import Seen, Tab
 from siteweaver.browser.window import Lessons, Window
 from siteweaver.browser.windows import Windows
 from siteweaver.errors import BadInputError, LoginError
+from siteweaver.hosts import is_loopback
 from siteweaver.v1.page_pb2 import Node, Page
 from siteweaver.v1.site_pb2 import Site
 

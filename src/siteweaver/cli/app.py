@@ -31,6 +31,10 @@ Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The run folder. Running again resumes it.")]
 MaxStates = Annotated[int | None, _limit("states to map")]
 MaxTasks = Annotated[int | None, _limit("tasks to try")]
+Budget = Annotated[
+    float | None,
+    typer.Option(min=0, metavar="USD", help="The most to pay teachers over the whole run. A resumed run keeps it."),
+]
 Workers = Annotated[int, typer.Option(min=1, max=64, metavar="N", help="Tasks in a browser at once.")]
 AllowWrites = Annotated[bool, typer.Option("--allow-writes", help="Send writes. Needs a reset in site.toml.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the report alone, as JSON.")]
@@ -41,6 +45,7 @@ def demo(
     out: Out = Path("runs/demo"),
     max_states: MaxStates = None,
     max_tasks: MaxTasks = None,
+    budget: Budget = None,
     workers: Workers = 2,
     allow_writes: AllowWrites = False,
     json: Json = False,
@@ -48,7 +53,7 @@ def demo(
     """Run on the bundled demo site."""
     from siteweaver.cli import runs
 
-    runs.demo(runs.Options(out, max_states, max_tasks, workers, json), allow_writes)
+    runs.demo(runs.Options(out, max_states, max_tasks, budget, workers, json), allow_writes)
 
 
 @app.command()
@@ -77,7 +82,7 @@ def login(
 def doctor(
     target: Annotated[str | None, typer.Argument(metavar="[TARGET]", help=_TARGET_HELP)] = None, json: Json = False
 ) -> None:
-    """Check the browser, the site and the login."""
+    """Check the browser, the site, the login and the teachers."""
     from siteweaver.cli import preparing
 
     preparing.doctor(target, json)
@@ -88,6 +93,7 @@ def crawl(
     target: Target,
     out: Out,
     max_states: MaxStates = None,
+    budget: Budget = None,
     workers: Workers = 2,
     allow_writes: AllowWrites = False,
     json: Json = False,
@@ -95,7 +101,7 @@ def crawl(
     """Map a site."""
     from siteweaver.cli import runs
 
-    runs.run(target, runs.Options(out, max_states, None, workers, json), allow_writes, map_only=True)
+    runs.run(target, runs.Options(out, max_states, None, budget, workers, json), allow_writes, map_only=True)
 
 
 @app.command()
@@ -104,6 +110,7 @@ def run(
     out: Out,
     max_states: MaxStates = None,
     max_tasks: MaxTasks = None,
+    budget: Budget = None,
     workers: Workers = 2,
     allow_writes: AllowWrites = False,
     json: Json = False,
@@ -111,7 +118,7 @@ def run(
     """Map a site, and make prior samples and verified pairs."""
     from siteweaver.cli import runs
 
-    runs.run(target, runs.Options(out, max_states, max_tasks, workers, json), allow_writes, map_only=False)
+    runs.run(target, runs.Options(out, max_states, max_tasks, budget, workers, json), allow_writes, map_only=False)
 
 
 @app.command()

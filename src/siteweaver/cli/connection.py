@@ -4,8 +4,9 @@ import asyncio
 import os
 import signal
 import time
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,6 +17,7 @@ from siteweaver.errors import SiteweaverError
 from siteweaver.runtime import Embedded, FolderStore, embedded, installed_services
 from siteweaver.v1.coordinator_pb2 import GetRunRequest, GetRunResponse
 from siteweaver.v1.coordinator_pb2_grpc import CoordinatorServiceStub
+from siteweaver.v1.teacher_gateway_pb2 import Teachers
 
 if TYPE_CHECKING:
     from siteweaver.v1.coordinator_pb2_grpc import CoordinatorServiceAsyncStub
@@ -25,6 +27,7 @@ T = TypeVar("T")
 RUN = ""
 """A run folder is a store that holds one run, whose id is empty."""
 
+GATEWAY = "teacher-gateway"
 INTERRUPTED = 130
 # Tools such as `timeout` signal the process and then its group. That is one request, not two.
 _SAME_SIGNAL_S = 1
@@ -32,10 +35,14 @@ _SAME_SIGNAL_S = 1
 
 @asynccontextmanager
 async def connected(
-    folder: Path, *services: str, workers: int = 1
+    folder: Path, *services: str, workers: int = 1, teachers: Teachers | None = None
 ) -> AsyncIterator[tuple["CoordinatorServiceAsyncStub", Embedded]]:
     """A client of the coordinator, which runs over the folder beside the named services, or else all of them."""
-    async with embedded(FolderStore(folder), installed_services(*services), workers) as runtime:
+    factories = installed_services(*services)
+    if teachers:
+        gateway: Callable[..., object] = installed_services(GATEWAY)[GATEWAY]
+        factories[GATEWAY] = partial(gateway, teachers=teachers)
+    async with embedded(FolderStore(folder), factories, workers) as runtime:
         yield CoordinatorServiceStub(runtime.context.channel("coordinator")), runtime
 
 

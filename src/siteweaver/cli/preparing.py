@@ -7,12 +7,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from siteweaver.cli.connection import complete, connected
+from siteweaver.cli.connection import GATEWAY, complete, connected
 from siteweaver.cli.terminal import command, note, say, say_json
 from siteweaver.errors import BadInputError
-from siteweaver.settings import load_site, load_spec, starter_file
-from siteweaver.v1.crawler_pb2 import ProbeRequest, ProbeResponse
+from siteweaver.settings import load_spec, load_teachers, starter_file
+from siteweaver.teacher.account import DEFAULT_BUDGET_USD
+from siteweaver.v1.crawler_pb2 import Finding, ProbeRequest
 from siteweaver.v1.crawler_pb2_grpc import CrawlerServiceStub
+from siteweaver.v1.teacher_gateway_pb2 import ProbeTeachersRequest
+from siteweaver.v1.teacher_gateway_pb2_grpc import TeacherGatewayServiceStub
 
 
 def init(url: str, path: Path) -> None:
@@ -44,7 +47,7 @@ def login(target: str, out: Path | None) -> None:
 
 
 def doctor(target: str | None, as_json: bool) -> None:
-    findings = complete(_probe(ProbeRequest(site=load_site(target) if target else None))).findings
+    findings = complete(_probe(target))
     healthy = all(finding.ok for finding in findings)
     if as_json:
         say_json({"findings": [{"subject": each.subject, "ok": each.ok, "detail": each.detail} for each in findings]})
@@ -58,10 +61,17 @@ def doctor(target: str | None, as_json: bool) -> None:
         raise SystemExit(1)
 
 
-async def _probe(request: ProbeRequest) -> ProbeResponse:
+async def _probe(target: str | None) -> list[Finding]:
+    spec, teachers = (load_spec(target), load_teachers(target)) if target else (None, None)
     with tempfile.TemporaryDirectory() as unused:
-        async with connected(Path(unused), "crawler") as (_, runtime):
-            return await CrawlerServiceStub(runtime.context.channel("crawler")).Probe(request)
+        async with connected(Path(unused), "crawler", teachers=teachers) as (_, runtime):
+            crawler = CrawlerServiceStub(runtime.context.channel("crawler"))
+            findings = [*(await crawler.Probe(ProbeRequest(site=spec.site if spec else None))).findings]
+            if spec and teachers:
+                gateway = TeacherGatewayServiceStub(runtime.context.channel(GATEWAY))
+                cap = spec.budget_usd if spec.HasField("budget_usd") else DEFAULT_BUDGET_USD
+                findings += (await gateway.ProbeTeachers(ProbeTeachersRequest(budget_usd=cap))).findings
+            return findings
 
 
 def _is_saved_login(path: Path) -> bool:

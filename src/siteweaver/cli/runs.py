@@ -10,13 +10,14 @@ from siteweaver.cli.demo_site import demo_site
 from siteweaver.cli.progress import showing_progress
 from siteweaver.cli.run_folder import claimed
 from siteweaver.cli.summary import summary
-from siteweaver.cli.terminal import say, say_json
+from siteweaver.cli.terminal import note, say, say_json
 from siteweaver.errors import BadInputError
 from siteweaver.formats.rows import report_row
 from siteweaver.runtime.failures import to_error
-from siteweaver.settings import load_spec
+from siteweaver.settings import load_spec, load_teachers
 from siteweaver.v1 import coordinator_pb2 as api
 from siteweaver.v1.run_pb2 import Report, RunSpec, RunStatus
+from siteweaver.v1.teacher_gateway_pb2 import Teachers
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Options:
     out: Path
     max_states: int | None
     max_tasks: int | None
+    budget: float | None
     workers: int
     json: bool
 
@@ -37,34 +39,41 @@ def demo(options: Options, allow_writes: bool) -> None:
 def run(target: str, options: Options, allow_writes: bool, map_only: bool) -> None:
     spec = load_spec(target, allow_writes)
     spec.map_only = map_only
-    _make(spec, options)
+    _make(spec, options, load_teachers(target))
 
 
-def _make(asked: RunSpec | None, options: Options) -> None:
+def _make(asked: RunSpec | None, options: Options, teachers: Teachers | None = None) -> None:
     """No spec means the demo."""
     with claimed(options.out, create=True), ExitStack() as stack:
         stored = complete(stored_run(options.out))
         earlier_demo = stored.spec if stored.spec.demo and stored.has_work else None
         if asked is None or (earlier_demo and asked.site.url == earlier_demo.site.url):
             spec = stack.enter_context(demo_site(earlier_demo))
-            spec.map_only = asked is not None and asked.map_only
+            if asked is not None:
+                spec.map_only, spec.use_teacher = asked.map_only, asked.use_teacher
+                if asked.HasField("budget_usd"):
+                    spec.budget_usd = asked.budget_usd
         else:
             spec = asked
         spec.max_states = options.max_states or spec.max_states
         spec.max_tasks = options.max_tasks or spec.max_tasks
-        report = complete(_follow(spec, options))
+        if options.budget is not None:
+            spec.budget_usd = options.budget
+        report = complete(_follow(spec, options, teachers))
     if options.json:
         say_json(report_row(report))
-    if report.HasField("failure"):
+    if report.status == RunStatus.RUN_STATUS_FAILED:
         raise to_error(report.failure)
     if not options.json:
         say("\n" + summary(report, spec, options.out))
+    elif report.failure.message:
+        note(report.failure.message)
     if report.status == RunStatus.RUN_STATUS_STOPPED:
-        raise SystemExit(INTERRUPTED)
+        raise SystemExit(report.failure.exit_status or INTERRUPTED)
 
 
-async def _follow(spec: RunSpec, options: Options) -> Report:
-    async with connected(options.out, workers=options.workers) as (coordinator, runtime):
+async def _follow(spec: RunSpec, options: Options, teachers: Teachers | None) -> Report:
+    async with connected(options.out, workers=options.workers, teachers=teachers) as (coordinator, runtime):
         await coordinator.StartRun(api.StartRunRequest(run=RUN, spec=spec, workers=options.workers))
         try:
             with showing_progress() as show:

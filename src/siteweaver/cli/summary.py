@@ -1,10 +1,13 @@
 """A report in a few lines, ending with the command to run next."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from siteweaver.cli.terminal import command, one_line
+from siteweaver.errors import BudgetError
+from siteweaver.teacher.account import cost_usd, dollars
 from siteweaver.v1.run_pb2 import Report, RunSpec, RunStatus
 
 _ALLOW_LINES = 3
@@ -18,7 +21,7 @@ def summary(report: Report, spec: RunSpec, folder: Path, in_use: bool = False) -
         RunStatus.RUN_STATUS_FAILED: "Failed",
     }.get(report.status, "Running" if in_use else "Interrupted")
     blocks = [
-        [f"{heading}: {spec.site.url} in {folder}", *_counts(report, spec)],
+        [f"{heading}: {spec.site.url} in {folder}", *_counts(report, spec), *_teacher(report, spec)],
         report.failure.message.splitlines(),
         list(_examples(report)),
         list(_advice(report, folder)),
@@ -41,6 +44,20 @@ def _counts(report: Report, spec: RunSpec) -> Iterator[str]:
         yield f"  pairs       {report.kept} kept of {report.proposed} tasks"
     if report.dropped:
         yield f"  dropped     {_by_reason(report.dropped)}"
+
+
+def _teacher(report: Report, spec: RunSpec) -> Iterator[str]:
+    if report.spending:
+        calls, cost = sum(spent.calls for spent in report.spending), cost_usd(report.spending)
+        yield f"  teacher     {calls} calls, {dollars(cost)} of {dollars(report.budget_usd)}"
+        yield "              used for the map only: samples and tasks are made by rules"
+    elif spec.use_teacher and report.status == RunStatus.RUN_STATUS_FINISHED:
+        asked = "teacher" in report.map_judged_by
+        why = "which raised no question for it" if asked else "which rules had made already; use a new folder"
+        yield f"  teacher     not called: it is used for the map only, {why}"
+    for spent in report.spending:
+        if spent.unanswered:
+            yield f"  fell back   {spent.unanswered} judgements left to rules ({one_line(spent.problem, 100)})"
 
 
 def _by_reason(counts: Mapping[str, int]) -> str:
@@ -67,7 +84,9 @@ def _next(report: Report, spec: RunSpec, folder: Path) -> str:
     writes = ["--allow-writes"] if spec.site.writes.enabled else []
     if report.status != RunStatus.RUN_STATUS_FINISHED:
         words = ["demo"] if spec.demo else ["crawl" if spec.map_only else "run", target]
-        return f"To go on: {command(*words, '--out', folder, *writes)}"
+        at_cap = report.failure.kind == BudgetError.__name__
+        higher = ["--budget", math.ceil(2 * report.budget_usd) or 1] if at_cap else []
+        return f"To go on: {command(*words, '--out', folder, *writes, *higher)}"
     if report.kept:
         return f"Next: {command('export', folder, '--format', 'trl', '--to', folder / 'trl')}"
     if spec.map_only:

@@ -57,6 +57,10 @@ def _recalled(action: Action) -> str:
     return f"{action.name} {control}"
 
 
+def defused(text: str) -> str:
+    """A space after the bracket keeps a page from placing an image, or ending a turn, in a model's input."""
+    return _TOKEN_START.sub(r"\g<0> ", text)
+
+
 def _text(text: str) -> dict[str, str]:
-    """A space after the bracket keeps a page from placing an image, or ending a turn, in the student's input."""
-    return {"type": "text", "text": _TOKEN_START.sub(r"\g<0> ", text)}
+    return {"type": "text", "text": defused(text)}

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from siteweaver.errors import BadInputError
+from siteweaver.teacher.account import cost_usd
 from siteweaver.v1.data_pb2 import Check, Drop, Pair, PriorSample, Task
 from siteweaver.v1.map_pb2 import SiteMap, Split
 from siteweaver.v1.page_pb2 import Action, HeldRequest, Target
 from siteweaver.v1.run_pb2 import Report, RunStatus
+from siteweaver.v1.teacher_gateway_pb2 import Spending
 
 REPORT_FILE = "report.json"
 MAP_FILE = "map.json"
@@ -56,9 +58,11 @@ def report_row(report: Report) -> Row:
         "kept": report.kept,
         "dropped": dict(sorted(report.dropped.items())),
         "browser_steps": report.browser_steps,
-        # Rules call no model.
-        "teacher_calls": 0,
-        "cost_usd": 0.0,
+        "teacher_calls": sum(spent.calls for spent in report.spending),
+        "cost_usd": cost_usd(report.spending),
+        "teacher_used_for": ["map"] if "teacher" in report.map_judged_by else [],
+        "teacher_fallbacks": sum(spent.unanswered for spent in report.spending),
+        "spending": [_spending_row(spent) for spent in sorted(report.spending, key=lambda s: (s.stage, s.model))],
         "set_aside": dict(sorted(report.set_aside.items())),
         "held": [_held_row(held) for held in report.held],
         "unexplored": dict(sorted(unexplored.items())),
@@ -90,7 +94,7 @@ def map_row(site_map: SiteMap, path: BlobPath) -> Row:
         }
         for transition in site_map.transitions
     ]
-    return {"states": states, "transitions": transitions}
+    return {"judged_by": list(site_map.judged_by), "states": states, "transitions": transitions}
 
 
 def sample_row(sample: PriorSample, path: BlobPath) -> Row:
@@ -175,6 +179,19 @@ def _held_row(held: HeldRequest) -> Row:
         "sign": held.sign,
         "background": held.background,
         "allow": held.allow,
+    }
+
+
+def _spending_row(spent: Spending) -> Row:
+    return {
+        "stage": spent.stage,
+        "model": spent.model,
+        "calls": spent.calls,
+        "input_tokens": spent.input_tokens,
+        "output_tokens": spent.output_tokens,
+        "cost_usd": cost_usd([spent]),
+        "fallbacks": spent.unanswered,
+        "problem": spent.problem,
     }
 
 

@@ -38,7 +38,7 @@ def installed_services(*names: str) -> dict[str, ServiceFactory]:
 
 def methods_of(name: str, service: object) -> dict[str, Method]:
     """The service `crawler` implements the one service in crawler.proto, and so on."""
-    (descriptor,) = import_module(f"siteweaver.v1.{name}_pb2").DESCRIPTOR.services_by_name.values()
+    (descriptor,) = import_module(f"siteweaver.v1.{name.replace('-', '_')}_pb2").DESCRIPTOR.services_by_name.values()
     return {
         rpc.name: Method(
             service=descriptor.full_name,

@@ -1,15 +1,14 @@
 """Addresses as people type them."""
 
-import ipaddress
 import re
 
 import httpx
 
 from siteweaver.errors import BadInputError
+from siteweaver.hosts import is_private
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)*\.?|[0-9a-f:.]+", re.ASCII)
-_PRIVATE_ENDINGS = (".localhost", ".local", ".internal", ".lan", ".home.arpa", ".test")
 _SECRET_PARAMETER = re.compile(
     r"[?&#;]((?:[\w-]*[_-])?(?:(?:access|auth)?token|api_?key|password|passwd|secret|j?sessionid|phpsessid|jwt))=[^&#]",
     re.IGNORECASE,
@@ -39,15 +38,8 @@ def read_address(typed: str) -> str:
     mistyped = not has_scheme and re.match(r"\w+:/|https?//", text)
     if mistyped or url.scheme not in ("http", "https") or not _HOST.fullmatch(host) or (url.port or 0) > 65535:
         raise _not_an_address(text)
-    scheme = url.scheme if has_scheme else "http" if _is_private(host) and url.port != 443 else "https"
+    scheme = url.scheme if has_scheme else "http" if is_private(host) and url.port != 443 else "https"
     return str(url.copy_with(scheme=scheme, raw_path=url.raw_path))
-
-
-def _is_private(host: str) -> bool:
-    try:
-        return not ipaddress.ip_address(host).is_global
-    except ValueError:
-        return "." not in host or host.endswith(_PRIVATE_ENDINGS)
 
 
 def _not_an_address(text: str) -> BadInputError:

@@ -15,6 +15,7 @@ from siteweaver.settings._mistakes import first_mistake
 from siteweaver.settings._schema import BrowserTable, SiteFile
 from siteweaver.v1.run_pb2 import RunSpec
 from siteweaver.v1.site_pb2 import BrowserSettings, Login, Scope, Site, Writes
+from siteweaver.v1.teacher_gateway_pb2 import Teachers
 
 
 def load_site(target: str | Path) -> Site:
@@ -28,6 +29,7 @@ def load_spec(target: str | Path, allow_writes: bool = False) -> RunSpec:
         path = Path(target).expanduser().absolute()
         written = _read(path)
         spec = RunSpec(site=_site(written, path.parent), settings_file=str(path), **written.limits.model_dump())
+        spec.use_teacher = written.teacher is not None
         spec.depth_first = written.crawl.order == "depth-first"
     else:
         spec = RunSpec(site=Site(url=read_address(str(target))))
@@ -39,6 +41,12 @@ def load_spec(target: str | Path, allow_writes: bool = False) -> RunSpec:
             )
         spec.site.writes.enabled = True
     return spec
+
+
+def load_teachers(target: str | Path) -> Teachers | None:
+    """Apart from the spec, since they are for the gateway alone and are not stored with a run."""
+    written = _read(Path(target).expanduser().absolute()).teacher if _is_file(target) else None
+    return Teachers(**written.model_dump()) if written else None
 
 
 def starter_file(url: str) -> str:

@@ -11,10 +11,10 @@ from siteweaver.settings._schema import SiteFile, Table
 
 Place = tuple[str, ...]
 
-_NEEDS_TEACHER = {("teacher",), ("tasks",), ("limits", "budget_usd")}
 _EXPECTED = {
     "bool_type": "must be true or false, without quotes",
     "int_type": "must be a whole number, without quotes",
+    "float_type": "must be a number, without quotes or a currency sign",
     "string_type": "must be text in quotes",
     "string_too_short": "must not be empty",
     "string_pattern_mismatch": "must be an http or https address",
@@ -41,12 +41,13 @@ def _problem(details: ErrorDetails) -> str:
 
 def _unknown(place: Place) -> str:
     *table, key = place
-    if place in _NEEDS_TEACHER:
-        name = _named(place) if table else f"[{key}]"
-        return f"{name} is not supported: this version runs on rules only, with no teacher model. Remove it."
+    if place == ("tasks",):
+        return "[tasks] is not supported: this version proposes tasks on rules only, with a teacher or not. Remove it."
     unknown = f"{_named(place)} is not a known key."
     if key == "password":
         return f"{unknown} Did you mean password_env? It names the environment variable that holds the password."
+    if key in ("api_key", "key") and place[0] == "teacher":
+        return f"{unknown} Did you mean api_key_env? It names the environment variable that holds the key."
     known = list(_places(SiteFile))
     siblings = [other[-1] for other in known if list(other[:-1]) == table]
     if elsewhere := [other for other in known if other[-1] == key]:
@@ -66,4 +67,6 @@ def _places(table: type[Table]) -> Iterator[Place]:
 
 
 def _named(place: Place) -> str:
+    if place[0] == "teacher" and place[1:2] in (("m1",), ("m2",)):
+        return " ".join([f"[teacher.{place[1]}]", *place[2:]])
     return f"[{place[0]}] {'.'.join(place[1:])}" if place[1:] else place[0]

@@ -2,10 +2,12 @@
 
 import re
 from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from siteweaver.errors import BadInputError
+from siteweaver.hosts import is_loopback, is_private
 from siteweaver.settings._address import read_address
 
 
@@ -18,6 +20,12 @@ def _address(text: str) -> str:
 
 def _address_or_path(text: str) -> str:
     return text if text.startswith("/") and not text.startswith("//") else _address(text)
+
+
+def _endpoint(text: str) -> str:
+    if re.search("[@?#]", text):
+        raise ValueError("must have no user name, password or query. The key goes in the variable of api_key_env")
+    return _address(text).rstrip("/").removesuffix("/chat/completions")
 
 
 def _variable(text: str) -> str:
@@ -49,6 +57,7 @@ def _size(value: object) -> object:
 Text = Annotated[str, Field(min_length=1)]
 Variable = Annotated[str, AfterValidator(_variable)]
 Limit = Annotated[int, Field(ge=1, le=1_000_000)]
+Dollars = Annotated[float, Field(ge=0, le=1_000_000, allow_inf_nan=False)]
 Pixels = Annotated[int, Field(ge=200, le=8000)]
 
 
@@ -104,6 +113,37 @@ class PrivacyTable(Table):
 class LimitsTable(Table):
     max_states: Limit = 0
     max_tasks: Limit = 0
+    budget_usd: Dollars | None = None
+
+
+class TeacherTable(Table):
+    base_url: Annotated[str, AfterValidator(_endpoint)]
+    model: Text
+    api_key_env: Variable = ""
+    input_usd_per_mtok: Dollars | None = None
+    output_usd_per_mtok: Dollars | None = None
+    timeout_s: Annotated[float, Field(gt=0, le=86_400)] = 120
+    max_output_tokens: Limit = 4096
+    concurrency: Limit = 4
+    requests_per_minute: Annotated[float, Field(gt=0, le=1_000_000)] = 0
+    reasoning_effort: str = ""
+
+    @model_validator(mode="after")
+    def _is_safe_to_call(self) -> Self:
+        address = urlsplit(self.base_url)
+        unpriced = [self.input_usd_per_mtok, self.output_usd_per_mtok].count(None)
+        if unpriced == 1 or (unpriced and not is_loopback(address.hostname or "")):
+            raise ValueError(
+                "needs input_usd_per_mtok and output_usd_per_mtok, or the budget cannot hold. Write 0 if it is free"
+            )
+        if self.api_key_env and address.scheme == "http" and not is_private(address.hostname or ""):
+            raise ValueError("would send its key over the internet unencrypted. Begin base_url with https://")
+        return self
+
+
+class TeachersTable(Table):
+    m1: TeacherTable
+    m2: TeacherTable | None = None
 
 
 class CrawlTable(Table):
@@ -132,3 +172,4 @@ class SiteFile(Table):
     crawl: CrawlTable = CrawlTable()
     limits: LimitsTable = LimitsTable()
     writes: WritesTable = WritesTable()
+    teacher: TeachersTable | None = None

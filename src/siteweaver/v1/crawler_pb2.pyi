@@ -30,12 +30,15 @@ class CrawlRequest(_message.Message):
     SITE_FIELD_NUMBER: _builtins.int
     MAX_STATES_FIELD_NUMBER: _builtins.int
     DEPTH_FIRST_FIELD_NUMBER: _builtins.int
+    USE_TEACHER_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     """The run whose store takes the results."""
     max_states: _builtins.int
     """The most states that the map may have."""
     depth_first: _builtins.bool
     """Explore in the paper's depth-first order, and not the most promising control first."""
+    use_teacher: _builtins.bool
+    """Ask the gateway's teacher to sample lists, fill forms and compare states."""
     @_builtins.property
     def site(self) -> _site_pb2.Site:
         """The site."""
@@ -47,10 +50,11 @@ class CrawlRequest(_message.Message):
         site: _site_pb2.Site | None = ...,
         max_states: _builtins.int = ...,
         depth_first: _builtins.bool = ...,
+        use_teacher: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["site", b"site"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["depth_first", b"depth_first", "max_states", b"max_states", "run", b"run", "site", b"site"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["depth_first", b"depth_first", "max_states", b"max_states", "run", b"run", "site", b"site", "use_teacher", b"use_teacher"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -80,7 +84,7 @@ Global___CrawlResponse: _TypeAlias = CrawlResponse  # noqa: Y015
 
 @_typing.final
 class CrawlCheckpoint(_message.Message):
-    """A crawl so far. Its frontier is rebuilt from the states' pages."""
+    """A crawl so far, saved under the name `crawl`. Its frontier is rebuilt from the states' pages."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -211,6 +211,7 @@ class SiteMap(_message.Message):
     UNEXPLORED_FIELD_NUMBER: _builtins.int
     HELD_FIELD_NUMBER: _builtins.int
     BROWSER_STEPS_FIELD_NUMBER: _builtins.int
+    JUDGED_BY_FIELD_NUMBER: _builtins.int
     browser_steps: _builtins.int
     """Actions and navigations that the crawl took."""
     @_builtins.property
@@ -229,6 +230,10 @@ class SiteMap(_message.Message):
     def held(self) -> _containers.RepeatedCompositeFieldContainer[_page_pb2.HeldRequest]:
         """Each distinct request that was held."""
 
+    @_builtins.property
+    def judged_by(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Who sampled lists, filled forms and compared states: `rules`, `teacher`, or each for a part of the crawl."""
+
     def __init__(
         self,
         *,
@@ -237,10 +242,11 @@ class SiteMap(_message.Message):
         unexplored: _abc.Iterable[Global___Unexplored] | None = ...,
         held: _abc.Iterable[_page_pb2.HeldRequest] | None = ...,
         browser_steps: _builtins.int = ...,
+        judged_by: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["browser_steps", b"browser_steps", "held", b"held", "states", b"states", "transitions", b"transitions", "unexplored", b"unexplored"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["browser_steps", b"browser_steps", "held", b"held", "judged_by", b"judged_by", "states", b"states", "transitions", b"transitions", "unexplored", b"unexplored"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -11,6 +11,7 @@ from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from siteweaver.v1 import map_pb2 as _map_pb2
 from siteweaver.v1 import page_pb2 as _page_pb2
 from siteweaver.v1 import site_pb2 as _site_pb2
+from siteweaver.v1 import teacher_gateway_pb2 as _teacher_gateway_pb2
 from siteweaver.v1 import work_pb2 as _work_pb2
 import builtins as _builtins
 import sys
@@ -36,7 +37,7 @@ class _RunStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RunStatus.V
     RUN_STATUS_FINISHED: _RunStatus.ValueType  # 2
     """Holds all that its spec asks for."""
     RUN_STATUS_STOPPED: _RunStatus.ValueType  # 3
-    """Stopped on request, with its finished work kept."""
+    """Stopped on request or at the budget, with its finished work kept."""
     RUN_STATUS_FAILED: _RunStatus.ValueType  # 4
     """Stopped by a failure, with its finished work kept."""
 
@@ -50,7 +51,7 @@ RUN_STATUS_RUNNING: RunStatus.ValueType  # 1
 RUN_STATUS_FINISHED: RunStatus.ValueType  # 2
 """Holds all that its spec asks for."""
 RUN_STATUS_STOPPED: RunStatus.ValueType  # 3
-"""Stopped on request, with its finished work kept."""
+"""Stopped on request or at the budget, with its finished work kept."""
 RUN_STATUS_FAILED: RunStatus.ValueType  # 4
 """Stopped by a failure, with its finished work kept."""
 Global___RunStatus: _TypeAlias = RunStatus  # noqa: Y015
@@ -68,6 +69,8 @@ class RunSpec(_message.Message):
     DEMO_FIELD_NUMBER: _builtins.int
     SETTINGS_FILE_FIELD_NUMBER: _builtins.int
     DEPTH_FIRST_FIELD_NUMBER: _builtins.int
+    USE_TEACHER_FIELD_NUMBER: _builtins.int
+    BUDGET_USD_FIELD_NUMBER: _builtins.int
     max_states: _builtins.int
     """The most states that the map may have. Zero means the run's earlier limit, or else the default."""
     max_tasks: _builtins.int
@@ -80,6 +83,10 @@ class RunSpec(_message.Message):
     """The client's site.toml, from which it reads the reset again for a replay."""
     depth_first: _builtins.bool
     """Crawl in the paper's depth-first order."""
+    use_teacher: _builtins.bool
+    """Use the gateway's teachers for the map. Which ones they are is the operator's setting."""
+    budget_usd: _builtins.float
+    """The most that the run may pay its teachers in all. Absent means the run's earlier cap, or else the default."""
     @_builtins.property
     def site(self) -> _site_pb2.Site:
         """The site. Its reset is not stored, since a command or an address may hold a secret."""
@@ -94,12 +101,16 @@ class RunSpec(_message.Message):
         demo: _builtins.bool = ...,
         settings_file: _builtins.str = ...,
         depth_first: _builtins.bool = ...,
+        use_teacher: _builtins.bool = ...,
+        budget_usd: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["site", b"site"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_budget_usd", b"_budget_usd", "budget_usd", b"budget_usd", "site", b"site"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["demo", b"demo", "depth_first", b"depth_first", "map_only", b"map_only", "max_states", b"max_states", "max_tasks", b"max_tasks", "settings_file", b"settings_file", "site", b"site"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_budget_usd", b"_budget_usd", "budget_usd", b"budget_usd", "demo", b"demo", "depth_first", b"depth_first", "map_only", b"map_only", "max_states", b"max_states", "max_tasks", b"max_tasks", "settings_file", b"settings_file", "site", b"site", "use_teacher", b"use_teacher"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__budget_usd: _TypeAlias = _typing.Literal["budget_usd"]  # noqa: Y015
+    _WhichOneofArgType__budget_usd: _TypeAlias = _typing.Literal["_budget_usd", b"_budget_usd"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__budget_usd) -> _WhichOneofReturnType__budget_usd | None: ...
 
 Global___RunSpec: _TypeAlias = RunSpec  # noqa: Y015
 
@@ -193,6 +204,9 @@ class Report(_message.Message):
     SET_ASIDE_FIELD_NUMBER: _builtins.int
     EXAMPLES_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
+    SPENDING_FIELD_NUMBER: _builtins.int
+    MAP_JUDGED_BY_FIELD_NUMBER: _builtins.int
+    BUDGET_USD_FIELD_NUMBER: _builtins.int
     status: Global___RunStatus.ValueType
     """Where it stands."""
     url: _builtins.str
@@ -209,6 +223,8 @@ class Report(_message.Message):
     """Pairs kept."""
     browser_steps: _builtins.int
     """Actions and navigations, over the whole run."""
+    budget_usd: _builtins.float
+    """The run's cap."""
     @_builtins.property
     def dropped(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """Tasks that gave no pair, by reason."""
@@ -231,7 +247,15 @@ class Report(_message.Message):
 
     @_builtins.property
     def failure(self) -> _work_pb2.Failure:
-        """Why the run failed."""
+        """Why the run failed, or that it reached its budget."""
+
+    @_builtins.property
+    def spending(self) -> _containers.RepeatedCompositeFieldContainer[_teacher_gateway_pb2.Spending]:
+        """What teachers were paid, by stage and model."""
+
+    @_builtins.property
+    def map_judged_by(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Who made the map's judgements."""
 
     def __init__(
         self,
@@ -250,10 +274,13 @@ class Report(_message.Message):
         set_aside: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         examples: _abc.Iterable[Global___Example] | None = ...,
         failure: _work_pb2.Failure | None = ...,
+        spending: _abc.Iterable[_teacher_gateway_pb2.Spending] | None = ...,
+        map_judged_by: _abc.Iterable[_builtins.str] | None = ...,
+        budget_usd: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["browser_steps", b"browser_steps", "dropped", b"dropped", "examples", b"examples", "failure", b"failure", "held", b"held", "kept", b"kept", "prior_samples", b"prior_samples", "proposed", b"proposed", "set_aside", b"set_aside", "states", b"states", "status", b"status", "transitions", b"transitions", "unexplored", b"unexplored", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["browser_steps", b"browser_steps", "budget_usd", b"budget_usd", "dropped", b"dropped", "examples", b"examples", "failure", b"failure", "held", b"held", "kept", b"kept", "map_judged_by", b"map_judged_by", "prior_samples", b"prior_samples", "proposed", b"proposed", "set_aside", b"set_aside", "spending", b"spending", "states", b"states", "status", b"status", "transitions", b"transitions", "unexplored", b"unexplored", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

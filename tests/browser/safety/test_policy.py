@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from siteweaver.browser.allow import suggest
 from siteweaver.browser.policy import Mode, breaks_page, judge
 from siteweaver.browser.request import Request
-from siteweaver.browser.scope import in_scope, is_loopback, is_named, is_public
+from siteweaver.browser.scope import in_scope, is_named, is_public
+from siteweaver.hosts import is_loopback
 from siteweaver.v1.page_pb2 import HeldRequest
 from siteweaver.v1.site_pb2 import Scope, Site, Writes
 

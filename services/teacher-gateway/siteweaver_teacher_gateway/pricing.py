@@ -1,0 +1,34 @@
+"""What a call costs, and the most that it can."""
+
+import math
+from collections.abc import Sequence
+from io import BytesIO
+
+from PIL import Image
+
+from siteweaver.v1.teacher_gateway_pb2 import AskRequest, Spending, TeacherSettings
+from siteweaver_teacher_gateway.replies import Tokens
+
+_CHAT_TEMPLATE_TOKENS = 100
+_IMAGE_TOKENS = 4096
+_PIXELS_PER_TOKEN = 256
+
+
+def most_tokens(settings: TeacherSettings, request: AskRequest, images: Sequence[bytes]) -> Tokens:
+    """No tokenizer makes more than a token of a byte. The bound on images is about three times the usual count."""
+    text = sum(len(part.encode()) for part in (request.instructions, request.text, request.schema))
+    pixels = (math.prod(Image.open(BytesIO(image)).size) for image in images)
+    pictures = sum(max(_IMAGE_TOKENS, count // _PIXELS_PER_TOKEN) for count in pixels)
+    return Tokens(_CHAT_TEMPLATE_TOKENS + text + pictures, settings.max_output_tokens)
+
+
+def priced(settings: TeacherSettings, stage: str, tokens: Tokens) -> Spending:
+    micro_usd = tokens.input * settings.input_usd_per_mtok + tokens.output * settings.output_usd_per_mtok
+    return Spending(
+        stage=stage,
+        model=settings.model,
+        calls=1,
+        input_tokens=tokens.input,
+        output_tokens=tokens.output,
+        cost_nano_usd=round(1000 * micro_usd),
+    )

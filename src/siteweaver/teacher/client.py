@@ -1,0 +1,111 @@
+"""Asks a teacher for one judgement: a prompt, an answer model and images go in, and a valid answer comes out."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from importlib.resources import files
+from typing import Generic, TypeVar
+
+import jinja2
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from siteweaver.formats.messages import defused
+from siteweaver.runtime import Context
+from siteweaver.runtime.run_store import digest
+from siteweaver.v1.teacher_gateway_pb2 import AskRequest, AskResponse, GiveUpRequest, Route
+from siteweaver.v1.teacher_gateway_pb2_grpc import TeacherGatewayServiceStub
+
+TRIES = 3
+
+
+class Answer(BaseModel):
+    """The base of answer models. Give no field a default: strict JSON-schema mode wants every one required."""
+
+    model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
+
+
+A = TypeVar("A", bound=Answer)
+
+
+def _quoted(value: object) -> str:
+    return defused(json.dumps(value, ensure_ascii=False))
+
+
+# Whatever a template prints is quoted, so no prompt can let page text pose as its own words.
+_JINJA = jinja2.Environment(undefined=jinja2.StrictUndefined, finalize=_quoted, trim_blocks=True, lstrip_blocks=True)
+_FRAME = jinja2.Template(files(__package__).joinpath("frame.jinja").read_text("utf-8"))
+
+
+class Prompt(Generic[A]):
+    """A template file, whose blocks are `instructions` and `data`, and the model of its answer."""
+
+    def __init__(self, package: str, name: str, answer: type[A]) -> None:
+        source = files(package).joinpath(name).read_text("utf-8")
+        self.answer = answer
+        self.schema = json.dumps(answer.model_json_schema())
+        self.version = digest((source + self.schema).encode())
+        self._template = _JINJA.from_string(source)
+
+    def render(self, values: Mapping[str, object]) -> tuple[str, str]:
+        """The system message and the user message."""
+        context = self._template.new_context(dict(values))
+        instructions, data = ("".join(self._template.blocks[name](context)) for name in ("instructions", "data"))
+        return _FRAME.render(instructions=instructions.strip(), schema=self.schema), data.strip()
+
+
+class Teacher:
+    """One stage's way to a run's teacher."""
+
+    def __init__(self, context: Context, run: str, stage: str, route: Route.ValueType = Route.ROUTE_M1) -> None:
+        self._gateway = TeacherGatewayServiceStub(context.channel("teacher-gateway"))
+        self._asker = AskRequest(run=run, stage=stage, route=route)
+
+    async def ask(
+        self,
+        prompt: Prompt[A],
+        values: Mapping[str, object],
+        *,
+        images: Sequence[str] = (),
+        about: object = None,
+        check: Callable[[A], None] = lambda _answer: None,
+    ) -> A | None:
+        """A valid answer, or None if the teacher gives none, which the run's report counts.
+
+        `about` is JSON data that identifies the question, for a prompt that also shows things which do not change
+        the answer, such as a page with a clock. `check` raises a `ValueError` that tells the teacher its mistake.
+        A `TeacherError` means that the run must stop.
+        """
+        instructions, text = prompt.render(values)
+        question = digest(json.dumps([prompt.version, [text, *images] if about is None else about]).encode())
+        request = AskRequest(instructions=instructions, text=text, images=images, schema=prompt.schema)
+        request.MergeFrom(self._asker)
+        for attempt in range(TRIES):
+            # Bad answers are stored too, so a resumed run goes through the same tries for nothing.
+            request.id = f"{question}-{attempt}"
+            response = await self._gateway.Ask(request)
+            if problem := response.failure:
+                break
+            try:
+                check(answer := _parsed(response, prompt.answer))
+            except ValueError as mistake:
+                problem = str(mistake)
+                request.text = f"{text}\n\nAn earlier answer to this could not be used: {problem}. Answer again."
+            else:
+                return answer
+        await self._gateway.GiveUp(
+            GiveUpRequest(run=request.run, stage=request.stage, route=request.route, id=question, problem=problem)
+        )
+        return None
+
+
+def _parsed(response: AskResponse, kind: type[A]) -> A:
+    # A server that ignores the schema lets the model think aloud, and fence its answer.
+    text = response.text.rpartition("</think>")[2]
+    try:
+        return kind.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+    except ValidationError as error:
+        first = error.errors()[0]
+        if response.cut:
+            raise ValueError("it was cut off at max_output_tokens") from None
+        if not first["loc"]:
+            raise ValueError("it was not one JSON object") from None
+        raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
