@@ -11,7 +11,7 @@ import sys
 import time
 from collections import Counter
 from dataclasses import dataclass, field
-from urllib.parse import urljoin
+from urllib.parse import parse_qsl, urljoin, urlsplit
 
 import real_sites
 
@@ -91,13 +91,16 @@ class Walk:
         for one in seen.held:
             self.held[f"{one.method} {one.reason}"] += 1
             if one.method == "GET" and one.reason != "scope":
-                self.held_gets.setdefault(self.shape(one.url), one.sign)
-        if seen.page.broken and seen.held and not seen.request:
-            self.broken.add(f"{self.shape(seen.url)} ({seen.held[0].allow})")
+                self.held_gets.setdefault(shape(one.url, one.sign), one.sign)
+        if seen.page.broken and not seen.request:
+            self.broken.add(shape(seen.url))
 
-    def shape(self, url: str) -> str:
-        """An address less its origin and its ids."""
-        return re.sub(r"\d+", "N", url.removeprefix(urljoin(self.site.url, "/")[:-1]))[:130]
+
+def shape(url: str, sign: str = "") -> str:
+    """An address less its origin, its ids and the values that the sign does not name."""
+    split = urlsplit(url)
+    query = "&".join(f"{key}={value if value in sign else '*'}" for key, value in parse_qsl(split.query))
+    return re.sub(r"\d+", "N", split.path) + (query and f"?{query}")
 
 
 async def measure(real: real_sites.RealSite, actions: int, seed: int) -> bool:
@@ -119,8 +122,8 @@ async def measure(real: real_sites.RealSite, actions: int, seed: int) -> bool:
     print(f"  digest: {'CHANGED in ' + ', '.join(changed) if changed else 'unchanged'}")
     print(f"  login: {f'LOST {walk.logins_lost} times' if walk.logins_lost else 'alive throughout'}")
     print(f"  actions: {dict(walk.actions.most_common())}\n  held: {dict(walk.held.most_common())}")
-    for shape, sign in sorted(walk.held_gets.items()):
-        print(f"  held GET {shape}  ({sign})")
+    for address, sign in sorted(walk.held_gets.items()):
+        print(f"  held GET {address}  ({sign})")
     for page in sorted(walk.broken):
         print(f"  left incomplete: {page}")
     sys.stdout.flush()
