@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import Protocol
 
+from siteweaver.pages.facts import describes_a_record
 from siteweaver.pages.forms import Form, is_search_box, is_select
 from siteweaver.pages.layout import content, subject
 from siteweaver.pages.lists import main_list
@@ -42,12 +43,13 @@ class RulesFiller:
     """Searches for things that the site really has, and fills other fields by their type."""
 
     def __init__(self) -> None:
-        self._subjects: dict[str, list[str]] = {}
+        self._subjects: dict[str, bool] = {}
+        """What the mapped pages are about, and whether each is a record."""
         self._listed: Counter[str] = Counter()
 
     def notice(self, page: Page, template: str) -> None:
         root = outline(page.nodes)
-        self._subjects.setdefault(template, []).append(subject(page, root))
+        self._subjects[subject(page, root)] = describes_a_record(page)
         if (listed := main_list(root)) and len(listed.items) > 1:
             for item in listed.items[:10]:
                 self._listed[item.name] = max(
@@ -81,8 +83,11 @@ class RulesFiller:
         """A search box in the content looks through the list beside it. One in the header looks through the site."""
         root = outline(page.nodes)
         listed = main_list(root)
-        if listed and listed.has_details and any(branch.node == field for branch in content(root)):
+        if listed and listed.has_details and any(branch.node == field for branch in content(root)) and listed.items[1:]:
             return listed.items[-1].name
-        opened = [name for names in self._subjects.values() for name in names if name in self._listed]
+        opened = [name for name in self._subjects if name in self._listed]
         words = (word for branch in content(root) for word in re.findall(r"[^\W\d]{4,}", branch.node.name))
-        return max(opened or self._listed or [next(words, "a")], key=lambda name: self._listed[name])
+        return max(
+            opened or self._listed or [next(words, "a")],
+            key=lambda name: (self._subjects.get(name, False), self._listed[name]),
+        )

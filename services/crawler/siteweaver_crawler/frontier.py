@@ -23,6 +23,7 @@ _SAMPLES = 2
 _MOST_PER_SHAPE = 4
 _MOST_PER_TEMPLATE = 8
 _MOST_ADVANCES = 5
+_LATEST_SEARCH = 28
 _NEARBY = 1.0
 """How much less promising a trigger may be, and still be taken first because the tab is there."""
 _REFINES = re.compile(r"(show )?(sort|order|filter|label|tag|categor|status|type)", re.IGNORECASE)
@@ -47,6 +48,7 @@ class Frontier:
         self._depth_first = depth_first
         self._heap: list[tuple[float, int, Trigger]] = []
         self._of_state: dict[str, list[Trigger]] = defaultdict(list)
+        self._put_off: list[Trigger] = []
         self._order = itertools.count()
         self._states: dict[str, State] = {}
         self._serials: dict[str, int] = {}
@@ -76,17 +78,26 @@ class Frontier:
         """Queue a state's triggers, and return those that no state has offered before."""
         if not self._offered:
             self._site_wide = {trigger.target.slot for trigger in triggers if trigger.furniture or trigger.searches}
+            self._put_off = [trigger for trigger in triggers if trigger.searches]
         fresh = []
         for trigger in triggers:
             link = (trigger.target.name, canonical(trigger.target.href))
             key = (
                 link if trigger.way is Way.FOLLOW else (self._kind(trigger), trigger.source if trigger.advances else "")
             )
-            if key not in self._offered and self._push(trigger):
+            if key not in self._offered and trigger in self._put_off:
+                self._offered.add(key)
+                fresh.append(trigger)
+            elif key not in self._offered and self._push(trigger):
                 self._offered.add(key)
                 fresh.append(trigger)
                 self._of_state[trigger.source].append(trigger)
         return fresh
+
+    def start_searching(self) -> None:
+        """Let the start page's search be tried. It waits until there is a record's name to search for."""
+        while self._put_off:
+            self._push(self._put_off.pop())
 
     def _push(self, trigger: Trigger) -> bool:
         if (rank := self._rank(trigger)) is not None:
@@ -99,6 +110,9 @@ class Frontier:
             _, order, trigger = heapq.heappop(self._heap)
             if rank is not None:
                 heapq.heappush(self._heap, (rank, order, trigger))
+        if self._put_off and (not self._heap or len(self._states) >= _LATEST_SEARCH):
+            self.start_searching()
+            return self.pop(at)
         if not self._heap:
             return None
         best, _, trigger = self._heap[0]
@@ -112,7 +126,11 @@ class Frontier:
 
     def pending(self) -> Iterator[Trigger]:
         """The triggers that a larger budget would still try."""
-        return (trigger for _, _, trigger in sorted(self._heap) if self._rank(trigger) is not None)
+        return (
+            trigger
+            for trigger in [*self._put_off, *(entry[2] for entry in sorted(self._heap))]
+            if self._rank(trigger) is not None
+        )
 
     def begin(self, trigger: Trigger) -> None:
         """Register a trigger as tried."""
@@ -170,7 +188,7 @@ class Frontier:
             return 40.0 + state.depth
         if (
             state.depth == 0
-            and trigger.furniture
+            and (trigger.furniture or trigger.searches)
             and _prospect(trigger, state) < 8
             and not (trigger.repeated or trigger.minor or alike)
             and run.stale < 4

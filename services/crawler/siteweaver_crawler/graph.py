@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from siteweaver.browser import Seen, Session
 from siteweaver.observations import load_page, store_observation
 from siteweaver.pages.addresses import Address, canonical
+from siteweaver.pages.facts import describes_a_record
 from siteweaver.pages.lists import item_lists
 from siteweaver.pages.outline import outline
 from siteweaver.runtime import RunStore
@@ -39,6 +40,7 @@ class Graph:
         self._templates = Templates()
         self._pages: dict[Address, State] = {}
         self._overlays: dict[tuple[Address, frozenset[Mark]], State] = {}
+        self._describing: set[str] = set()
         self._founders: dict[str, str] = {}
         self._overlay_templates: dict[Hashable, str] = {}
         self._reported: set[Hashable] = set()
@@ -158,6 +160,8 @@ class Graph:
         self._tell_frontier(trigger, None, is_new=False)
 
     def _tell_frontier(self, trigger: Trigger, state: State | None, *, is_new: bool) -> None:
+        if state and state.id in self._describing and trigger.leads and not trigger.furniture:
+            self.frontier.start_searching()
         self.frontier.finish(
             trigger, state, novel=bool(is_new and state and self._founders[state.template] == state.id)
         )
@@ -176,6 +180,7 @@ class Graph:
             self._pages[canonical(page.url)] = state
             self._templates.learn(state.template, page)
             self._judges.filler.notice(page, state.template)
+            self._describing |= {state.id} if describes_a_record(page) else set()
         else:
             self._overlays[canonical(page.url), revealed] = state
             self._overlay_templates.setdefault(_overlay_key(page, revealed), state.template)

@@ -4,7 +4,7 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 
-from siteweaver.pages.addresses import Address, canonical, differences, is_id, settings
+from siteweaver.pages.addresses import PAGE_KEYS, Address, canonical, differences, is_id, settings
 
 
 class Shapes:
@@ -60,6 +60,9 @@ class Shapes:
         path = ["*" if is_id(part) or (i, part) in self._variables else part for i, part in enumerate(segments)]
         # A page about an item may carry the item's name at the end of its path.
         path[-1:] = ["*" if part in self._values and len(path) > 2 and "*" not in path else part for part in path[-1:]]
+        # A parameter that picks the page leaves the others to say what it is about.
+        if commands := frozenset(pair for pair in canonical(url).query if pair[0] in PAGE_KEYS and not is_id(pair[1])):
+            return tuple(path), commands
         query = frozenset(
             (key, "*" if is_id(value) or value in self._values else value) for key, value in settings(url)
         )

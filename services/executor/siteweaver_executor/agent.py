@@ -57,7 +57,8 @@ class RulesAgent:
         """Drop the moves that only lead to a link which is in view already, or to the page that is open."""
         free = next((i for i, move in enumerate(self._route) if move.essential), len(self._route))
         for i in reversed(range(min(free + 1, len(self._route)))):
-            href = self._route[i].action.target.href
+            # A link to `#` is a button, and says nothing about where it leads.
+            href = "" if self._route[i].action.target.href.endswith("#") else self._route[i].action.target.href
             if href and not self._route[i].essential and canonical(href) == canonical(page.url):
                 del self._route[: i + 1]
                 return self._skip_ahead(page)

@@ -83,6 +83,11 @@ def read(page: Page, reading: Reading) -> Fact | None:
     return next((fact for fact in facts(page) if (fact.label, fact.row) == (reading.label, reading.row)), None)
 
 
+def describes_a_record(page: Page) -> bool:
+    """Whether a page states facts about its own subject, as a product's page does and a listing does not."""
+    return any(not fact.row and fact.label not in (TOTAL, FIRST, CHEAPEST, DEAREST) for fact in facts(page))
+
+
 def _is_headed(item: Item) -> bool:
     return any(b.role == "heading" and b.node.name == item.name for b in item.entry.walk())
 

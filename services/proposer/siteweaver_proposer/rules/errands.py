@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from siteweaver.pages.forms import is_select
 from siteweaver.pages.layout import plain_label
 from siteweaver.v1.data_pb2 import Move
 from siteweaver.v1.map_pb2 import Transition
@@ -46,11 +47,12 @@ def writes(place: Place, views: Views) -> Iterator[Candidate]:
 
 
 def _fills_matter(transition: Transition, view: View) -> bool:
-    """The crawl fills an optional field when a form requires none. Only a text is worth a task by itself."""
+    """Whether a form's fields would make a request. One optional field, or a few selects, would not."""
     fields = [
         node
         for node in view.page.nodes
         for fill in transition.fills
         if node.slot == fill.target.slot and node.name == fill.target.name
     ]
-    return all("required" in node.states or node.markup.get("tag") == "textarea" for node in fields)
+    is_typed = not transition.fills or not all(map(is_select, fields))
+    return is_typed and all("required" in node.states or node.markup.get("tag") == "textarea" for node in fields)

@@ -169,7 +169,7 @@ def _select_choices(view: View, opener: Leg | None, tried: dict[str, Transition]
                 plain_label(node.name),
                 key,
                 plain_label(option),
-                key if form and form.reads or not transition else _changed_key(transition, key),
+                key if not transition or (form and form.reads) else _changed_key(transition, key),
                 typing,
                 view.scrolls_to(node),
                 opener,

@@ -60,7 +60,9 @@ class Families:
         self._item_paths = {canonical(item.link.href).path for items in members for item in items}
 
     def _is_family(self, one: ItemList) -> bool:
-        samples = self._samples[one.slot]
+        # Lists of different things may share a slot, as all the bullet lists of a wiki do.
+        first = one.items[0].link.href
+        samples = {view: item for view, item in self._samples[one.slot].items() if _same_kind(item.link.href, first)}
         named = [is_about(view, item.name) for view, item in samples.items()]
         if len(one.items) == 1 and one.items[0].entry.role != "row":
             return False
@@ -107,11 +109,15 @@ def _differ_by_id(one: str, other: str) -> bool:
     return bool(parts) and all(is_id(a) and is_id(b) for a, b in parts or ())
 
 
+def _same_kind(one: str, other: str) -> bool:
+    """What stands before a colon says what kind of thing follows."""
+    return all(a.rpartition(":")[0] == b.rpartition(":")[0] for a, b in differences(one, other) or ())
+
+
 def _same_shape(one: str, other: str) -> bool:
     """Whether two addresses differ only in data. `/issues/3` and `/pulls/4` also differ in the word before the id."""
     parts = differences(one, other)
-    # What stands before a colon says what kind of thing follows.
-    if parts and any(a.rpartition(":")[0] != b.rpartition(":")[0] for a, b in parts):
+    if not _same_kind(one, other):
         return False
     if parts is None or len(parts) <= 1 or not is_id(parts[-1][0]):
         return parts is not None

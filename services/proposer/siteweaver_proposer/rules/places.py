@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 
 from siteweaver.checks import contains
 from siteweaver.pages.addresses import canonical, differences
-from siteweaver.v1.page_pb2 import Action
+from siteweaver.v1.page_pb2 import Action, Page
 from siteweaver_proposer.rules.legs import Kind, Leg, Legs
 from siteweaver_proposer.rules.searches import searches
 from siteweaver_proposer.rules.views import View, Views
@@ -57,7 +57,7 @@ def places(legs: Legs) -> Iterator[Place]:
     for place in _shortest_ways(legs).values():
         if not place.items:
             yield place
-        items = [leg for leg in legs.of(place.view) if leg.kind is Kind.ITEM and _may_follow(place, leg)]
+        items = [leg for leg in legs.of(place.view) if leg.kind is Kind.ITEM and _may_follow(place, leg, legs)]
         for item in items[:: -(-len(items) // _MOST_SIBLINGS) or 1]:
             if (arrived := place.then(item)).steps <= _MOST_STEPS and legs.is_unique(arrived.items[0]):
                 ways[canonical(item.href) if item.href else item.label].append(arrived)
@@ -88,7 +88,7 @@ def _shortest_ways(legs: Legs) -> dict[View, Place]:
                 if (
                     leg.exact
                     and leg.to not in found
-                    and _may_follow(place, leg)
+                    and _may_follow(place, leg, legs)
                     and place.steps + leg.steps <= _MOST_STEPS
                 ):
                     # A way that picks an item makes the task longer to say, so menus win a tie.
@@ -98,21 +98,28 @@ def _shortest_ways(legs: Legs) -> dict[View, Place]:
     return found
 
 
-def _may_follow(place: Place, leg: Leg) -> bool:
+def _may_follow(place: Place, leg: Leg, legs: Legs) -> bool:
     """Once a way has picked an item, it must stay with it. Otherwise the task would name it for no reason."""
     if not place.items:
-        # "History" on a start page that is an article means that article's, which a task would have to name.
-        here = canonical(place.view.url)
-        is_below = (
-            canonical(leg.href).path.startswith(here.path.rstrip("/") + "/") or canonical(leg.href).path == here.path
-        )
-        return leg.kind is not Kind.MENU or is_below or not _concerns(leg.href, place.view.url)
+        return leg.kind is not Kind.MENU or not _is_page_tool(place, leg, legs.views.start.page)
     item = place.items[-1]
     if leg.kind is Kind.ITEM:
         sideways = leg.to.template == item.to.template and not place.view.listing
         in_furniture = any(one.in_furniture and one.slot == leg.action.target.slot for one in place.view.lists)
         return len(place.items) < _MOST_ITEMS and not sideways and not in_furniture and leg.label != item.label
     return leg.kind is Kind.OPEN or not leg.href or _concerns(leg.to.url, item.to.url)
+
+
+def _is_page_tool(place: Place, leg: Leg, start_page: Page) -> bool:
+    """Whether a link is about the page that it is on, as a wiki's "History" is.
+
+    Without an item to name, a task could not say which page's is meant.
+    """
+    here, there = canonical(place.view.url), canonical(leg.href)
+    is_below = there.path == here.path or there.path.startswith(here.path.rstrip("/") + "/")
+    start = start_page.nodes
+    varies = any(n.slot == leg.action.target.slot for n in start) and all(canonical(n.href) != there for n in start)
+    return not is_below and (_concerns(leg.href, place.view.url) or (varies and not place.view.under))
 
 
 def _concerns(url: str, item_url: str) -> bool:

@@ -16,7 +16,8 @@ from siteweaver_proposer.rules.views import View
 _MOST_ROWS = 12
 _OF_LISTS = (facts.FIRST, facts.TOTAL, facts.CHEAPEST, facts.DEAREST)
 _BOOKKEEPING = re.compile(
-    r"(?i)\b(id|sha\d*|hash|token|model|indexing|version|protection|sort key|content language|display title)\b|^(create|edit|move)$|\?$"
+    r"(?i)\b(id|sha\d*|hash|token|model|indexing|version|protection|sort key|content language|display title)\b"
+    r"|^(create|edit|move|recent .*)$|\?$"
 )
 
 

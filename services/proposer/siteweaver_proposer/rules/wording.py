@@ -157,7 +157,7 @@ def ask(fact: facts.Fact, subject: str, where: str = "", link: str = "of") -> st
         verb = re.sub(r"^date | (on|at)$", "", lowered(label))
         if is_date(fact.value) or verb.endswith(" by"):
             return f"{'Who' if verb.endswith(' by') else 'When'} was {subject}{where} {verb}?"
-    is_count = label.lower().endswith("s") and fact.value.isdigit()
+    is_count = label.lower().endswith("s") and fact.value.isdigit() and "number" not in label.lower()
     if is_noun(label) and is_count and subject:
         return f"How many {lowered(label)} are listed for {subject}{where}?"
     if is_noun(label) and not is_count:
