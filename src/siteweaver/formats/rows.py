@@ -78,6 +78,7 @@ def map_row(site_map: SiteMap, path: BlobPath) -> Row:
             "screenshot": path(state.observation.screenshot),
             "template": state.template,
             "depth": state.depth,
+            "addressable": state.addressable,
             "split": _split_name(state.split),
         }
         for state in site_map.states
