@@ -55,7 +55,7 @@ def test_a_run_that_is_killed_and_then_meets_its_cap_pays_for_no_answer_twice(si
 def test_a_wrong_key_fails_a_run_whose_budget_is_finite_by_default(siteweaver, teacher):
     teacher.script = [FINE, error(401, KEY)]
     assert "refused the API key (HTTP 401)" in siteweaver(RUN, 1).stderr
-    assert "1 calls, $0.0002 of $5.00" in siteweaver("status out").stdout
+    assert "1 call, $0.0002 of $5.00" in siteweaver("status out").stdout
 
 
 def test_doctor_tries_each_teacher_with_an_image(siteweaver, teacher, tmp_path):

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from siteweaver.errors import BadInputError
@@ -51,3 +54,9 @@ def test_a_teacher_that_could_overspend_or_leak_is_refused(written, text, messag
         load_spec(written(text))
     assert message in str(refusal.value)
     assert "sk-secret" not in str(refusal.value)
+
+
+def test_the_ready_settings_in_the_docs_load(written):
+    page = (Path(__file__).parents[2] / "docs/teachers.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+    assert len({load_teachers(written(f'url = "shop.test"\n{block}')).m1.base_url for block in blocks}) == 5

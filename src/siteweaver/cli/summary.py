@@ -49,7 +49,7 @@ def _counts(report: Report, spec: RunSpec) -> Iterator[str]:
 def _teacher(report: Report, spec: RunSpec) -> Iterator[str]:
     if report.spending:
         calls, cost = sum(spent.calls for spent in report.spending), cost_usd(report.spending)
-        yield f"  teacher     {calls} calls, {dollars(cost)} of {dollars(report.budget_usd)}"
+        yield f"  teacher     {calls} call{'s' * (calls != 1)}, {dollars(cost)} of {dollars(report.budget_usd)}"
         yield "              used for the map only: samples and tasks are made by rules"
     elif spec.use_teacher and report.status == RunStatus.RUN_STATUS_FINISHED:
         asked = "teacher" in report.map_judged_by
@@ -57,7 +57,7 @@ def _teacher(report: Report, spec: RunSpec) -> Iterator[str]:
         yield f"  teacher     not called: it is used for the map only, {why}"
     for spent in report.spending:
         if spent.unanswered:
-            yield f"  fell back   {spent.unanswered} judgements left to rules ({one_line(spent.problem, 100)})"
+            yield f"  fell back   to rules for {spent.unanswered} of its judgements ({one_line(spent.problem, 100)})"
 
 
 def _by_reason(counts: Mapping[str, int]) -> str:

@@ -60,7 +60,7 @@ def report_row(report: Report) -> Row:
         "browser_steps": report.browser_steps,
         "teacher_calls": sum(spent.calls for spent in report.spending),
         "cost_usd": cost_usd(report.spending),
-        "teacher_used_for": ["map"] if "teacher" in report.map_judged_by else [],
+        "teacher_used_for": sorted({spent.stage for spent in report.spending}),
         "teacher_fallbacks": sum(spent.unanswered for spent in report.spending),
         "spending": [_spending_row(spent) for spent in sorted(report.spending, key=lambda s: (s.stage, s.model))],
         "set_aside": dict(sorted(report.set_aside.items())),

@@ -41,6 +41,7 @@ class TeacherSampler:
 
     async def _verdict(self, page: Page, controls: Sequence[Node]) -> ListVerdict | None:
         marks = sorted({mark_of(node) for node in controls})
+        # By hash, so that a long crawl does not keep the labels of every list.
         if (key := hash(tuple(marks))) not in self._verdicts:
             entries = [{"role": node.role, "name": node.name[:80], "to": _short(node.href, page)} for node in controls]
             values = {"page": page, "heading": _heading_before(page, controls[0]), "entries": entries}
