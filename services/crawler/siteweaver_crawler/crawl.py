@@ -70,7 +70,7 @@ class Crawl:
         self._graph.report_held(seen.held)
         self._graph.map.browser_steps += tab.steps
         if seen.page.broken:
-            raise SiteError(broken_advice([seen]))
+            raise SiteError(broken_advice(session.site, [seen]))
         await self._graph.start(seen)
 
     async def _explore(self, session: Session) -> None:

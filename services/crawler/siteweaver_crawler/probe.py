@@ -1,6 +1,7 @@
 """What `doctor` tries, in the order in which a run would need it."""
 
 import json
+from collections import deque
 from collections.abc import AsyncIterator
 
 from siteweaver.browser import Browsers, Seen, Session
@@ -11,7 +12,7 @@ from siteweaver.pages.outline import outline
 from siteweaver.v1.crawler_pb2 import Finding
 from siteweaver.v1.site_pb2 import Site
 
-_MOST_PAGES = 8
+_MOST_PAGES = 16
 
 
 async def probe(browsers: Browsers, site: Site | None) -> AsyncIterator[Finding]:
@@ -26,38 +27,44 @@ async def probe(browsers: Browsers, site: Site | None) -> AsyncIterator[Finding]
                 yield Finding(
                     subject="login", ok=True, detail=f"Logged in with {site.login.username or 'the saved state'}"
                 )
-            yield _held_reads(pages)
+            yield _held_reads(site, pages)
     except (BrowserError, SiteError, LoginError, BadInputError) as error:
         subjects = {BrowserError: "browser", SiteError: "site", LoginError: "login", BadInputError: "settings"}
         yield Finding(subject=subjects[type(error)], ok=False, detail=str(error))
 
 
 async def _first_pages(session: Session) -> list[Seen]:
-    """The start page, and a few that its menus lead to."""
+    """The start page and its nearest neighbours: each entry of its menus, and one link of each list."""
+    pages: list[Seen] = []
+    waiting, known = deque([session.site.url]), {canonical(session.site.url)}
     async with session.tab() as tab:
-        pages = [await tab.open(session.site.url, whole=True, screenshot=False)]
-        links = [branch for branch in outline(pages[0].page.nodes).walk() if branch.role == "link"]
-        urls = {
-            canonical(link.node.href): link.node.href for link in sorted(links, key=lambda one: not is_furniture(one))
-        }
-        urls.pop(canonical(pages[0].url), None)
-        for url in [url for url in urls.values() if not session.guard.verdict(url)][:_MOST_PAGES]:
-            pages.append(await tab.open(url, screenshot=False))
+        while waiting and len(pages) < _MOST_PAGES:
+            pages.append(await tab.open(waiting.popleft(), whole=True, screenshot=False))
+            links = [branch for branch in outline(pages[-1].page.nodes).walk() if branch.role == "link"]
+            sampled = {link.node.href if is_furniture(link) else link.node.slot: link.node.href for link in links}
+            for url in sampled.values():
+                if canonical(url) not in known and not session.guard.verdict(url):
+                    known.add(canonical(url))
+                    waiting.append(url)
     return pages
 
 
-def _held_reads(pages: list[Seen]) -> Finding:
+def _held_reads(site: Site, pages: list[Seen]) -> Finding:
     broken = [seen for seen in pages if seen.page.broken]
     if not broken:
         return Finding(subject="requests", ok=True, detail=f"{len(pages)} pages load whole with writes held")
-    return Finding(subject="requests", ok=False, detail=broken_advice(broken))
+    return Finding(subject="requests", ok=False, detail=broken_advice(site, broken))
 
 
-def broken_advice(broken: list[Seen]) -> str:
+def broken_advice(site: Site, broken: list[Seen]) -> str:
     """Says which lines of site.toml would let these pages load whole."""
     patterns = sorted({held.allow for seen in broken for held in seen.held if held.allow})
-    lines = "".join(f"\n    {json.dumps(pattern, ensure_ascii=False)}," for pattern in patterns)
+    if not patterns:
+        held = "; ".join(f"{one.method} {one.url} ({one.sign})" for one in broken[0].held[:3])
+        cause = held or " ".join(broken[0].page.notes)
+        return f"{broken[0].url} did not load whole, and no allow line would safely mend that: {cause}"
+    lines = "".join(f"\n    {json.dumps(one, ensure_ascii=False)}," for one in [*site.writes.allow, *patterns])
     return (
-        f"{broken[0].url} needs requests that look like writes, so they were held. "
-        f"Add those that only read to site.toml:\n[writes]\nallow = [{lines}\n]"
+        f"{broken[0].url} needs requests that look like writes, so they were held. Put those that only read in "
+        f"site.toml, and run `siteweaver doctor` again for the pages behind them:\n[writes]\nallow = [{lines}\n]"
     )

@@ -43,7 +43,9 @@ def writes(place: Place, views: Views) -> Iterator[Candidate]:
             submit = Action(name="click", target=Target(role=target.role, name=target.name, slot=buttons[0].node.slot))
             moves = [Move(action=fill, purpose="to fill in the form", essential=True) for fill in fills]
             moves.append(Move(action=submit, purpose="to submit it" if fills else "to do as asked", essential=True))
-            yield Candidate("write", text, place, target.name, moves, place.view.scrolls_to(buttons[0].node))
+            scrolls = place.view.scrolls_to(buttons[0].node)
+            # With no closing step it is shorter than the other kinds, and no less worth having.
+            yield Candidate("write", text, place, target.name, moves, scrolls, worth=2.0)
 
 
 def _fills_matter(transition: Transition, view: View) -> bool:
