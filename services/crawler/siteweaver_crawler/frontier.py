@@ -20,10 +20,11 @@ from siteweaver_crawler.triggers import Trigger, Way
 
 _SAMPLES = 2
 """How many times like controls may lead to nothing new before the rest are left."""
-_MOST_PER_SHAPE = 4
+_MOST_PER_SHAPE = 3
 _MOST_PER_TEMPLATE = 8
 _MOST_ADVANCES = 5
 _LATEST_SEARCH = 28
+_PAGING = 8.0
 _NEARBY = 1.0
 """How much less promising a trigger may be, and still be taken first because the tab is there."""
 _REFINES = re.compile(r"(show )?(sort|order|filter|label|tag|categor|status|type)", re.IGNORECASE)
@@ -59,6 +60,7 @@ class Frontier:
         self._site_wide: set[str] = set()
         self._tried: set[tuple[str, str]] = set()
         self._twins: Counter[Hashable] = Counter()
+        self._labels: Counter[Hashable] = Counter()
         self._runs: dict[Hashable, _Run] = defaultdict(_Run)
         self._per_template: Counter[str] = Counter()
         self._per_section: Counter[str] = Counter()
@@ -138,12 +140,14 @@ class Frontier:
         run.tries, run.first_page = run.tries + 1, run.first_page or trigger.source
         self._tried.add((trigger.source, trigger.id))
         self._twins[self._kind(trigger)] += 1
+        self._labels[_label(trigger)] += trigger.way is not Way.FOLLOW
 
     def finish(self, trigger: Trigger, reached: State | None, *, novel: bool) -> None:
         """Register what a trigger gave. It is `novel` if it led to the first state of a template."""
         run, source = self._runs[self._run_key(trigger)], self._states[trigger.source]
         if reached is None:
-            run.stale += 1
+            # A link that was held or broken says nothing about the links beside it.
+            run.stale += trigger.way is not Way.FOLLOW or trigger.repeated
             return
         url = reached.observation.url
         same_path = canonical(url).path == canonical(source.observation.url).path
@@ -186,21 +190,24 @@ class Frontier:
             return -self._serials[state.id] + {Way.SUBMIT: 0.0, Way.FILL: 0.0, Way.SCROLL: 0.6}.get(trigger.way, 0.3)
         if second_route:
             return 40.0 + state.depth
-        if (
-            state.depth == 0
-            and (trigger.furniture or trigger.searches)
-            and _prospect(trigger, state) < 8
-            and not (trigger.repeated or trigger.minor or alike)
-            and run.stale < 4
-        ):
+        prospect = _prospect(trigger, state)
+        is_main = state.depth == 0 and (trigger.furniture or trigger.searches) and prospect < _PAGING
+        if is_main and not (trigger.repeated or trigger.minor or alike) and run.stale < 4:
             return -10.0 + 0.01 * run.tries
-        place = (
-            0.4 * state.depth
-            + 0.4 * math.log2(self._per_section[self._sections[state.id]])
-            + 3 * (state.id in self._asides)
+        section = math.log2(self._per_section[self._sections[state.id]])
+        place = 0.3 * state.depth + 0.3 * section + 3 * (state.id in self._asides) + 4 * trigger.minor
+        if not follows:
+            # A "Sort" menu on a fifth kind of list may well be new, but less so than a page never seen.
+            familiar = 2 * math.log2(1 + self._labels[_label(trigger)])
+            return place + prospect + familiar + 4 * twins + 0.35 * min(run.tries, 10) + 1.5 * min(run.stale, 4)
+        repeats = 3.5 * max(twins, alike) + 7 * self._shapes.sameness_under(trigger.target.href)
+        return (
+            place
+            + prospect
+            + repeats
+            + 0.2 * min(run.tries, 10)
+            + (1.5 if trigger.repeated else 0.6) * min(run.stale, 4)
         )
-        history = 4 * max(twins, alike) + 0.35 * min(run.tries, 10) + 1.5 * min(run.stale, 4)
-        return place + history + 4 * trigger.minor + _prospect(trigger, state)
 
     def _is_spent(self, trigger: Trigger, run: _Run, twins: int, alike: int) -> bool:
         """This is what makes a crawl finite: each kind of control, run and address shape has its share of tries."""
@@ -211,25 +218,31 @@ class Frontier:
         crowded = self._per_template[run.led_to] >= _MOST_PER_TEMPLATE
         if trigger.repeated:
             return (run.stale >= _SAMPLES and 2 * run.stale > run.tries) or (crowded and run.stale > 0)
+        if trigger.crowd and run.tries >= _SAMPLES + 2 and run.tries - run.stale <= 1 + run.tries // 15:
+            return True
         # On the page that first showed it, a plain list may be a menu, all of whose entries differ.
-        is_menu = run.first_page in ("", trigger.source) or not run.stale
-        return not is_menu and run.stale >= _SAMPLES and (crowded or 2 * run.stale > run.tries + _SAMPLES)
+        is_menu = run.first_page in ("", trigger.source)
+        return not is_menu and run.stale > _SAMPLES and (crowded or 3 * run.stale > 2 * run.tries)
+
+
+def _label(trigger: Trigger) -> Hashable:
+    return "search" if trigger.searches else (trigger.way, plain_label(trigger.target.name)[:12])
 
 
 def _prospect(trigger: Trigger, state: State) -> float:
     """How unlikely a kind of trigger is to show a new function."""
     if trigger.way is Way.CLICK:
         opens = trigger.opens and not trigger.repeated
-        return 2.0 if not opens else -1.0 if _REFINES.match(trigger.target.name) else 0.5
+        return 2.5 if not opens else -1.0 if _REFINES.match(trigger.target.name) else 0.5
     if trigger.way is not Way.FOLLOW:
         # A held write takes none of the budget of states.
         return {Way.FILL: 0.0 if trigger.searches else 3.0, Way.HOVER: 2.0, Way.SUBMIT: -1.0}.get(trigger.way, 1.0)
     address, here = canonical(trigger.target.href), canonical(state.observation.url)
     changed = {key for key, _ in address.query - here.query}
     if address.path == here.path and not changed & PAGE_KEYS:
-        return 8.0 if any(map(is_paging, changed)) else 2.5
+        return _PAGING if any(map(is_paging, changed)) else 2.5
     # Nothing is behind a form but a write.
     if _FORM.match(trigger.target.name):
-        return 1.5
+        return 1.0
     # A page's own tabs and menus each lead to a function. Other links may only be cross-references.
     return -1.5 if trigger.furniture else -1.0 if trigger.leads else 0.5

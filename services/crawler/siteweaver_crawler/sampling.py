@@ -7,7 +7,7 @@ from siteweaver.pages.addresses import PAGE_KEYS, canonical
 from siteweaver.pages.lists import are_numbered
 from siteweaver.v1.page_pb2 import Node, Page
 
-_LONGEST_MENU = 60
+_LONGEST_MENU = 200
 
 
 class Sampler(Protocol):

@@ -2,9 +2,15 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Hashable
 
 from siteweaver.pages.addresses import PAGE_KEYS, Address, canonical, differences, is_id, settings
+
+Shape = tuple[tuple[str, ...], frozenset[tuple[str, str]]]
+
+
+def _folder(path: tuple[str, ...]) -> tuple[str, ...]:
+    """A path of one or two parts is a folder of its own, since whole sites live under a single name."""
+    return path[: min(3, len(path) - 1)] if len(path) > 2 else (*path, "")
 
 
 class Shapes:
@@ -13,13 +19,16 @@ class Shapes:
     def __init__(self) -> None:
         self._variables: set[tuple[int, str]] = set()
         self._values: set[str] = set()
+        self._listed: set[Address] = set()
         self._mapped: dict[Address, tuple[str, str]] = {}
-        self._templates: dict[Hashable, Counter[str]] = defaultdict(Counter)
+        self._templates: dict[Shape, Counter[str]] = defaultdict(Counter)
         self._by_part: dict[str, list[Address]] = defaultdict(list)
-        self._shapes: dict[Address, Hashable] = {}
+        self._shapes: dict[Address, Shape] = {}
+        self._under: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
 
     def learn(self, hrefs: list[str]) -> None:
         """The parts in which the items of one list differ are data, wherever they turn up."""
+        self._listed.update(map(canonical, hrefs if hrefs[1:] else ()))
         found = set()
         for one, other in itertools.pairwise(hrefs):
             if differences(one, other):
@@ -42,9 +51,15 @@ class Shapes:
     def _count(self, address: Address) -> None:
         url, template = self._mapped[address]
         if address in self._shapes:
-            self._templates[self._shapes[address]] -= Counter([template])
+            for counts in self._tallies(self._shapes[address]):
+                counts -= Counter([template])
         self._shapes[address] = self.of(url)
-        self._templates[self._shapes[address]][template] += 1
+        for counts in self._tallies(self._shapes[address]):
+            counts[template] += 1
+
+    def _tallies(self, shape: Shape) -> list[Counter[str]]:
+        path, query = shape
+        return [self._templates[shape], *([] if query else [self._under[_folder(path)]])]
 
     def is_mapped(self, url: str) -> bool:
         """Whether this very address is."""
@@ -52,9 +67,18 @@ class Shapes:
 
     def mapped_like(self, url: str) -> int:
         """How many mapped pages of this address's shape share one design. Pages that all differ count as one."""
-        return max(self._templates.get(self.of(url), {}).values(), default=0)
+        address, shape = canonical(url), self.of(url)
+        alike = max(self._templates.get(shape, {}).values(), default=0)
+        # A name that no list of records has offered may be another kind of thing, as a team is among users.
+        by_name = shape[0][-1:] == ("*",) and not is_id(address.segments[-1]) and not address.query
+        return min(alike, 1) if by_name and len(shape[0]) == 1 and address not in self._listed else alike
 
-    def of(self, url: str) -> Hashable:
+    def sameness_under(self, url: str) -> float:
+        """From 0 to 1, how far the pages in this address's folder have repeated each other, as a file tree's do."""
+        counts = self._under.get(_folder(self.of(url)[0]), Counter())
+        return (counts.total() - len(counts)) / (counts.total() + 1)
+
+    def of(self, url: str) -> Shape:
         """An address with `*` for its data."""
         segments = canonical(url).segments
         path = ["*" if is_id(part) or (i, part) in self._variables else part for i, part in enumerate(segments)]
@@ -63,7 +87,7 @@ class Shapes:
         # A parameter that picks the page leaves the others to say what it is about.
         if commands := frozenset(pair for pair in canonical(url).query if pair[0] in PAGE_KEYS and not is_id(pair[1])):
             return tuple(path), commands
-        query = frozenset(
-            (key, "*" if is_id(value) or value in self._values else value) for key, value in settings(url)
-        )
+        chosen = settings(url)
+        # A lone word may name a page. Several parameters are the settings of a list.
+        query = frozenset((k, "*" if len(chosen) > 1 or is_id(v) or v in self._values else v) for k, v in chosen)
         return tuple(path), query

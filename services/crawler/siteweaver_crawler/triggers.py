@@ -19,11 +19,12 @@ _FILE = re.compile(
     r"\.(pdf|zip|gz|tgz|bz2|xz|7z|bundle|exe|dmg|csv|xlsx?|docx?|pptx?|rss|atom|xml|json|txt|ics|patch|diff|png|jpe?g|gif|svg|webp|mp[34])$",
     re.IGNORECASE,
 )
-_FEED = re.compile(r"(feed|format|export)=(atom|rss|json|xml|csv|xlsx)", re.IGNORECASE)
+_FEED = re.compile(r"(feed|format|export)=(atom|rss|json|xml|csv|xlsx)|/(rss|raw)/", re.IGNORECASE)
 _REARRANGES = re.compile(
     r"(toggle|collapse|hide|expand) (the )?(side|section|bread|theme)|(dark|light) (mode|theme)", re.IGNORECASE
 )
 _ADVANCES = re.compile(r"(?i)\W*(next|continue|(load|show) more|more|older)( \w+)?\W*|[›»→>]")
+_CROWD = 45
 _MOST_SAMPLES = 40
 _MOST_OPTIONS = 12
 
@@ -64,6 +65,9 @@ class Trigger:
     advances: bool = False
     """It moves on to the next step, slide or batch in place."""
 
+    crowd: bool = False
+    """It is one of so many plain links that they may be an index of records, and no menu."""
+
     @property
     def id(self) -> str:
         """Unique among the triggers of its state."""
@@ -74,7 +78,8 @@ def _way(branch: Branch, page: Page) -> Way | None:
     node, form = branch.node, form_of(branch)
     if node.href and not node.href.startswith("javascript:"):
         is_file = "download" in node.markup or _FILE.search(canonical(node.href).path) or _FEED.search(node.href)
-        if is_file or not node.href.startswith("http"):
+        # A link that leads somewhere else each time is no transition.
+        if is_file or not node.href.startswith("http") or re.match(r"(?i)random\b|surprise me", node.name):
             return None
         if canonical(node.href) != canonical(page.url):
             return Way.FOLLOW
@@ -123,7 +128,8 @@ async def triggers(
         }
         in_records, nodes = None not in entries and len(entries) > 1, [branch.node for branch in branches]
         repeated = len(nodes) > 1 and await sampler.repeats(page, nodes, in_records=in_records)
-        for branch in _sample(branches) if repeated else branches:
+        crowd = len(branches) > _CROWD
+        for branch in _sample(branches) if repeated else _spread(branches) if crowd else branches:
             node = branch.node
             for way, value in _ways(branch, page):
                 trigger = Trigger(
@@ -137,6 +143,7 @@ async def triggers(
                     minor=_is_minor(branch, way) or (node.line in prose and id(node) not in leads),
                     searches=is_search_box(node),
                     opens="collapsed" in node.states or "popup" in node.markup or node.role in ("tab", "combobox"),
+                    crowd=crowd,
                     advances=not node.href and _ADVANCES.fullmatch(node.name) is not None,
                 )
                 found.setdefault(trigger.id, trigger)
@@ -162,6 +169,12 @@ def _is_minor(branch: Branch, way: Way) -> bool:
     in_footer = any(up.role == "contentinfo" or up.node.name.lower() == "footer" for up in branch.ancestors())
     is_wordless = not re.search(r"[^\W\d]", name) and not branch.within("row")
     return in_editor or in_footer or is_wordless or (way is Way.CLICK and _REARRANGES.search(name) is not None)
+
+
+def _spread(branches: list[Branch]) -> list[Branch]:
+    """All of them, in an order whose beginning is a fair sample."""
+    stride = len(branches) // 8
+    return [branch for start in range(stride) for branch in branches[start::stride]]
 
 
 def _sample(branches: list[Branch]) -> list[Branch]:
