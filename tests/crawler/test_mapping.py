@@ -1,5 +1,7 @@
 """The ways in which a site defeats a naive crawler."""
 
+# ruff: noqa: E501
+
 import itertools
 import random
 import uuid

@@ -5,8 +5,8 @@ import re
 _VERB_OR_SMALL_WORD = re.compile(
     "about|add|all|back|browse|by|can|change|choose|compare|continue|create|delete|discover|download|edit|explore|find|"
     "fork|get|go|help|home|how|import|invite|is|learn|manage|more|move|my|new|next|open|other|our|preview|print|read|"
-    "remove|report|restore|review|save|search|see|select|send|set|share|show|sign|start|submit|this|to|toggle|track|"
-    "try|upload|use|view|visit|what|when|where|which|who|why|write|your"
+    "remove|report|restore|review|save|search|see|select|send|set|share|show|sign|sort|start|submit|this|to|toggle|"
+    "track|try|upload|use|view|visit|what|when|where|which|who|why|write|your"
 )
 _NOUN_ENDING = re.compile(r"(s|tion|sion|ity|ory|ary|ment|ance|ence|age|ing|view|line|wiki|code|source|profile|log)$")
 _NOT_PLURAL = re.compile(r"(ss|us|is|news|ics|details|settings|preferences|contents|analytics)$")

@@ -9,6 +9,7 @@ from siteweaver.v1.map_pb2 import Transition
 from siteweaver.v1.page_pb2 import Action, Target
 from siteweaver_proposer.rules import wording
 from siteweaver_proposer.rules.candidates import Candidate, variant
+from siteweaver_proposer.rules.english import is_noun
 from siteweaver_proposer.rules.legs import Kind
 from siteweaver_proposer.rules.places import Place
 from siteweaver_proposer.rules.views import View, Views
@@ -20,6 +21,7 @@ def navigation(place: Place) -> Iterator[Candidate]:
     """An open menu is on the way to somewhere. A page is a destination, and so is a dialog with something to read."""
     view = place.view
     reads = sum(len(b.node.name) for b in view.own if b.role == "text") > _LEAST_TO_READ
+    reads = reads and bool(place.legs) and is_noun(place.legs[-1].label)
     if place.legs and (not view.under or (reads and any(b.role in ("dialog", "tabpanel") for b in view.own))):
         text = wording.navigation(place, variant(*(leg.label for leg in place.legs)))
         yield Candidate("navigation", text, place, worth=0.0 if place.tail else -1.0)

@@ -46,6 +46,8 @@ class Families:
             self._paths[item.link.slot, fold(item.name)].add(canonical(item.link.href).path)
             if (target := views.behind(view, item.link)) and not refines(view, target):
                 self._samples[item.link.slot].setdefault(target, item)
+        self.sizes = Counter(slot for slot, _ in self._paths)
+        """How many items were seen in the lists of each slot."""
         self.of = {view: [one for one in found if self._is_family(one)] for view, found in lists.items()}
         self.slots = {one.slot for found in self.of.values() for one in found}
         self.templates = {view.template for slot in self.slots for view in self._samples[slot]}
@@ -55,8 +57,6 @@ class Families:
         parts = (part for a, b in pairs for change in differences(a.link.href, b.link.href) or () for part in change)
         self.names = {fold(item.name) for items in members for item in items} | set(parts)
         """Words that are data, wherever they turn up as a label."""
-        self.sizes = Counter(slot for slot, _ in self._paths)
-        """How many items were seen in the lists of each slot."""
         self._item_paths = {canonical(item.link.href).path for items in members for item in items}
 
     def _is_family(self, one: ItemList) -> bool:
@@ -70,7 +70,9 @@ class Families:
             return any(named) or (not samples and any(self.like(item) for item in one.items))
         templates = {view.template for view in samples}
         alike = len(templates) == 1 or 2 * len(templates) <= len(samples)
-        return bool(samples) and all(named) and alike and not one.in_furniture and (len(samples) > 1 or one.has_details)
+        # One sample is enough when the list is on several pages with other members, as a menu never is.
+        is_data = len(samples) > 1 or one.has_details or self.sizes[one.slot] > len(one.items) + 2
+        return bool(samples) and all(named) and alike and is_data and not one.in_furniture
 
     def like(self, item: Item) -> list[View]:
         """The mapped pages that an item's page will resemble."""
@@ -79,7 +81,7 @@ class Families:
         pages = (view for view in self._views.by_id.values() if not view.under)
         usual = Counter(view.template for view in sampled).most_common(1)
         return [view for view in sampled if view.template == usual[0][0]] or [
-            view for view in pages if _differ_by_id(view.url, href)
+            view for view in pages if differ_by_id(view.url, href)
         ]
 
     def is_unique(self, slot: str, name: str) -> bool:
@@ -104,7 +106,7 @@ def _side_lists(view: View) -> Iterator[ItemList]:
         yield from (ItemList(items, in_furniture=False) for items in by_slot.values())
 
 
-def _differ_by_id(one: str, other: str) -> bool:
+def differ_by_id(one: str, other: str) -> bool:
     parts = differences(one, other)
     return bool(parts) and all(is_id(a) and is_id(b) for a, b in parts or ())
 
@@ -117,7 +119,7 @@ def _same_kind(one: str, other: str) -> bool:
 def _same_shape(one: str, other: str) -> bool:
     """Whether two addresses differ only in data. `/issues/3` and `/pulls/4` also differ in the word before the id."""
     parts = differences(one, other)
-    if not _same_kind(one, other):
+    if not _same_kind(one, other) or any(is_id(a) != is_id(b) for a, b in (parts or [])[-1:]):
         return False
     if parts is None or len(parts) <= 1 or not is_id(parts[-1][0]):
         return parts is not None

@@ -19,7 +19,7 @@ from siteweaver.pages.lists import ItemList, record_entries
 from siteweaver.pages.outline import Branch
 from siteweaver.v1.map_pb2 import Transition
 from siteweaver.v1.page_pb2 import Action, Node, Target
-from siteweaver_proposer.rules.families import Families, is_about, noun_of, refines
+from siteweaver_proposer.rules.families import Families, differ_by_id, is_about, noun_of, refines
 from siteweaver_proposer.rules.views import View, Views
 
 _AIMLESS = re.compile(
@@ -73,6 +73,7 @@ class Legs:
         self.views = views
         self.families = Families(views)
         self.of = cache(self._of)
+        self._open_tabs = {one.action.target.slot for one in views.transitions if one.new_tab}
         self._by_label: dict[str, list[Transition]] = defaultdict(list)
         for transition in views.transitions:
             self._by_label[plain_label(transition.action.target.name)].append(transition)
@@ -132,10 +133,13 @@ class Legs:
         """Where a link of this label led for another item."""
         tried = (one for one in self._by_label[label] if link.href and one.source != one.target)
         same = (one for one in tried if 0 < len(differences(one.action.target.href, link.href) or ()) <= 2)
-        return next((self.views.by_id[one.target] for one in same), None)
+        numbered = (view for view in self.views.by_id.values() if not view.under and differ_by_id(view.url, link.href))
+        return next((self.views.by_id[one.target] for one in same), None) or next(numbered, None)
 
     def _is_vocabulary(self, label: str, branch: Branch) -> bool:
         """Whether a label is the site's own word for a function, and not a piece of its data."""
+        if len(branch.node.name.split()) > _LONGEST_LABEL_WORDS + 1 or branch.node.slot in self._open_tabs:
+            return False
         is_data = fold(label) in self.families.names and not is_furniture(branch)
         is_word = (
             re.search(r"[^\W\d]{2}", label)

@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 
 from siteweaver.checks import contains
 from siteweaver.pages.addresses import canonical, differences
+from siteweaver.splits import item_key
 from siteweaver.v1.page_pb2 import Action, Page
 from siteweaver_proposer.rules.legs import Kind, Leg, Legs
 from siteweaver_proposer.rules.searches import searches
@@ -106,8 +107,11 @@ def _may_follow(place: Place, leg: Leg, legs: Legs) -> bool:
     if leg.kind is Kind.ITEM:
         sideways = leg.to.template == item.to.template and not place.view.listing
         in_furniture = any(one.in_furniture and one.slot == leg.action.target.slot for one in place.view.lists)
+        # A repository's tab lists its issues, which are its own, and its collaborators, who are not.
+        if place.tail and leg.href and not _concerns(leg.href, item.to.url):
+            return False
         return len(place.items) < _MOST_ITEMS and not sideways and not in_furniture and leg.label != item.label
-    return leg.kind is Kind.OPEN or not leg.href or _concerns(leg.to.url, item.to.url)
+    return leg.kind is Kind.OPEN or _concerns(leg.to.url, item.to.url)
 
 
 def _is_page_tool(place: Place, leg: Leg, start_page: Page) -> bool:
@@ -123,10 +127,13 @@ def _is_page_tool(place: Place, leg: Leg, start_page: Page) -> bool:
 
 
 def _concerns(url: str, item_url: str) -> bool:
-    address = canonical(item_url)
-    own = [value for _, value in address.query] or address.segments[-1:]
-    parts = {*canonical(url).segments, *(value for _, value in canonical(url).query)}
-    return (canonical(url).path.startswith(address.path + "/") and not address.query) or bool(parts.intersection(own))
+    """Whether an address is about an item: it lies under it, or carries its name or id."""
+    item, address = canonical(item_url), canonical(url)
+    own = [value for _, value in item.query] or item.segments[-1:]
+    is_under = (
+        not item.query and (address.path + "/").startswith(item_key(item_url) + "/") and address.path != item.path
+    )
+    return is_under or bool({*address.segments, *(value for _, value in address.query)}.intersection(own))
 
 
 def _within(place: Place, legs: Legs) -> Iterator[Place]:
@@ -142,7 +149,7 @@ def _within(place: Place, legs: Legs) -> Iterator[Place]:
         for start, view, sample in level:
             exact = start.exact and sample is item.to
             for leg in legs.of(view):
-                concerns = leg.kind is Kind.OPEN or not leg.href or _concerns(leg.href, sample.url)
+                concerns = leg.kind is Kind.OPEN or _concerns(leg.href or leg.to.url, sample.url)
                 is_new = leg.kind is not Kind.ITEM and leg.label not in labels and leg.to.template != item.to.template
                 if is_new and concerns and (exact or _is_usual(leg, view, legs.views)):
                     labels.add(leg.label)

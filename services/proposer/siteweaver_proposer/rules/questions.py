@@ -75,7 +75,8 @@ class Questions:
             is_constant = bool(others) and set(others) == {fact.value}
             text = wording.question(fact, place)
             if not is_constant and (place.exact or None not in others) and _is_worth_asking(fact, text):
-                worth = _fluency(fact) + bool(place.items)
+                # What an item's own page says of it is what people ask most.
+                worth = _fluency(fact) + (0 if not place.items else 1 if place.tail else 3)
                 yield Candidate(
                     "lookup", text, place, fact.label, (), view.scrolls_to(fact.node), fact.reading, worth=worth
                 )

@@ -9,8 +9,10 @@ from siteweaver.v1.data_pb2 import Task
 from siteweaver_proposer.rules.candidates import Candidate, variant
 
 _SHARES = {"lookup": 0.43, "filter": 0.2, "navigation": 0.18, "search": 0.11, "write": 0.08}
-_MEAN_STEPS = 4.5
-"""Below this mean, a longer task is preferred to a shorter one, and the more so the further below."""
+_LEAST_QUESTIONS = 0.4
+_LEAST_MEAN_STEPS = 4.3
+"""While the questions or the mean fall short, a task that makes up for it goes before any that does not."""
+_MAKES_UP = 12.0
 _ALIKE = 0.72
 """Two tasks that share more of their words than this are alike."""
 _SHORTLIST = 4
@@ -51,7 +53,7 @@ class _Chosen:
             self._with_word[word].append(len(self._wordings))
         self._wordings.append(_words(task.text))
         if candidate:
-            self._spare_steps += candidate.steps - _MEAN_STEPS
+            self._spare_steps += candidate.steps - _LEAST_MEAN_STEPS
             self._uses["section", candidate.section] += 1
 
     def has_like(self, task: Task) -> bool:
@@ -63,12 +65,13 @@ class _Chosen:
         steps = candidate.steps
         of_kind, of_pattern, of_page, of_ask = (self._uses[trait] for trait in _traits(candidate.pattern))
         owed = max(-5.0, min(_SHARES[candidate.kind] * (self._count + 1) - of_kind, 6.0))
-        urge = 0.4 + min(0.35 * max(0.0, -self._spare_steps), 4.0)
-        length = urge * min(steps, 5) - 0.7 * max(0, steps - 6) - 3 * (steps < 3)
+        lacking = min(0.0, self._spare_steps + steps - _LEAST_MEAN_STEPS) - min(0.0, self._spare_steps)
+        length = 0.4 * min(steps, 5) - 0.7 * max(0, steps - 6) - 3 * (steps < 3) + _MAKES_UP / 2 * min(lacking, 1.0)
+        asks = candidate.kind == "lookup" and of_kind < _LEAST_QUESTIONS * (self._count + 1)
         repeats = 1.3 * of_pattern + 0.5 * of_ask + 0.9 * self._uses["item", candidate.item]
         crowding = 6 * (self._uses["section", candidate.section] + of_page) / (self._count + 4)
         wordy = 0.3 * max(0, len(candidate.text.split()) - 14)
-        return candidate.worth + 1.2 * owed + length - repeats - crowding - wordy
+        return candidate.worth + 1.2 * owed + _MAKES_UP * asks + length - repeats - crowding - wordy
 
 
 def select(candidates: Iterable[Candidate], count: int, existing: Sequence[Task]) -> list[Task]:

@@ -85,6 +85,9 @@ def page(place: Place) -> str:
     owner, label = thing(place), _page_label(place)
     if not label:
         return owner or "the start page"
+    tabs = [leg.label for leg in place.tail if leg.kind is Kind.MENU]
+    if owner and len(tabs) > 1:
+        return f"the {quoted(label)} page under {tabs[0]} in {owner}"
     if owner:
         return f"the {lowered(label)} of {owner}" if is_part(label) else f"the {quoted(label)} page of {owner}"
     if is_plural(label) or (is_noun(label) and label.endswith(" page")):
@@ -260,8 +263,8 @@ def write(place: Place, button: str, entries: list[tuple[str, str]]) -> str:
             if owner and re.fullmatch(r"(?i)(un)?(star|watch|follow|like|bookmark)", button)
             else ""
         )
-    text = re.search(r"(?i)comment|review|reply|message|note", " ".join([button, *(name for name, _ in entries)]))
-    if text and len(entries) == 1 and owner:
+    text = re.search(r"(?i)\b(comment|review|reply|message|note)\b", " ".join([button, *(name for name, _ in entries)]))
+    if text and len(entries) == 1 and owner and re.match(r"(?i)post|submit|send|add|save|comment|reply", button):
         return f"Post the {text[0].lower()} {quoted(entries[0][1])} on {owner}."
     fields = [f"the {lowered(name)} {quoted(value)}" for name, value in entries if is_noun(name)]
     aims = [one for one in (_page_label(place), button) if re.match(r"(?i)(add|create|write|post|send|new) \w", one)]
