@@ -42,6 +42,10 @@ async def test_a_fact_that_is_ambiguous_fleeting_or_empty_is_not_one(read):
     assert found == {("", "Stock"): "4"}
 
 
+async def test_an_amount_after_a_label_is_no_price(read):
+    assert await read("<h1>Account</h1><div>Balance</div><div>€50.00</div>") == {}
+
+
 async def test_a_table_is_read_by_row_only_if_its_first_column_names_the_rows(read):
     table = "<table><tr><th>{}<th>Total" + "".join(f"<tr><td>{{}}<td>€{n}" for n in (5, 6, 7)) + "</table>"
     assert (await read(table.format("Order", "A1", "A2", "A3")))["A2", "Total"] == "€6"
@@ -65,3 +69,11 @@ async def test_a_card_says_who_opened_it_and_where_it_belongs(read):
         <div><a href="/milestones/{0}">Release {2}</a></div>"""
     found = await read("<ul>" + card.format(1, "ops", "A") + card.format(2, "dev", "B") + "</ul>")
     assert (found["Fault 2", facts.DONE_BY + "opened"], found["Fault 2", "milestone"]) == ("dev", "Release B")
+
+
+@pytest.mark.parametrize("layout", ["display: flex; gap: 2em", "display: block"])
+async def test_labels_and_values_in_plain_blocks_are_paired_by_their_layout(read, layout):
+    pairs = {"Owner": "Sales", "Region": "North", "Plan": "Team", "Seats": "12"}
+    pair = f'<div style="{layout}"><div class="key">{{}}</div><div class="value">{{}}</div></div>'
+    found = await read("<h1>Acme</h1>" + "".join(pair.format(*one) for one in pairs.items()))
+    assert found == {("", label): value for label, value in pairs.items()}

@@ -147,11 +147,8 @@ class Explorer:
         return shown[0] if target.href and shown else found[min(target.ordinal, len(found) - 1)]
 
     def _form(self, target: Target) -> Form | None:
-        found = candidates(self._seen.page, target)
-        return next(
-            (form_of(b) for b in outline(self._seen.page.nodes).walk() if found and b.node == self._control(target)),
-            None,
-        )
+        control = self._control(target) if candidates(self._seen.page, target) else None
+        return next((form_of(b) for b in outline(self._seen.page.nodes).walk() if b.node == control), None)
 
     async def _aim(self, action: Action) -> Action:
         """Bring the action's control into view, and give the action its id and selector."""

@@ -232,6 +232,11 @@ def _label(trigger: Trigger) -> Hashable:
 def _prospect(trigger: Trigger, state: State) -> float:
     """How unlikely a kind of trigger is to show a new function."""
     if trigger.way is Way.CLICK:
+        # In a single-page app, items and sections are often clicked and have no link.
+        if trigger.leads and trigger.repeated:
+            return -1.0
+        if state.depth == 0 and trigger.target.role == "clickable" and not trigger.repeated:
+            return -3.0
         opens = trigger.opens and not trigger.repeated
         return 2.5 if not opens else -1.0 if _REFINES.match(trigger.target.name) else 0.5
     if trigger.way is not Way.FOLLOW:

@@ -7,6 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from siteweaver.pages.addresses import canonical, is_id
 from siteweaver.pages.layout import content, lines, plain_label, shown_name
@@ -33,6 +34,7 @@ _FLEETING = re.compile(
 )
 _EMPTY = re.compile(r"\W*|none|n/a|null|unknown", re.IGNORECASE)
 _COUNTED = ("results", "matches", "items", "entries", "products", "records")
+_ALIGNED = 6
 _LONGEST_VALUE = 70
 _LONGEST_LABEL_WORDS = 6
 
@@ -72,6 +74,7 @@ def facts(page: Page) -> list[Fact]:
         *(fact for item in items if item.entry.role != "row" for fact in _card_facts(item)),
         *(fact for one in lists for fact in _linked_facts(one.items)),
         *_own_price(body, loose),
+        *_paired_blocks(lines(loose)),
         *(_list_facts(main.items, loose, _pager_text(root), page) if main else ()),
     ]
     times = Counter((fact.row.casefold(), fact.label.casefold()) for fact in found)
@@ -169,6 +172,26 @@ def _line_facts(line: list[Node]) -> Iterator[Fact]:
         yield Fact(COUNT_OF + count[2].lower(), count[1], first)
 
 
+def _paired_blocks(blocks: list[list[Node]]) -> Iterator[Fact]:
+    """Labels and values in plain blocks. Only the layout says so: the same two slots, paired again and again."""
+    singles = [line[0] if len(line) == 1 else None for line in blocks]
+    runs: dict[tuple[str, str, bool], list[tuple[Node, Node]]] = defaultdict(list)
+    rows = Counter(round(node.box.y / _ALIGNED) for line in blocks for node in line)
+    for label, value in pairwise(singles):
+        if label and value and label.role == "text" and re.fullmatch(r"[^\W\d]+( [^\W\d]+){0,2}:?", label.name):
+            across, down = value.box.x - label.box.x, value.box.y - label.box.y
+            beside = abs(down) < _ALIGNED and across > 0 and rows[round(label.box.y / _ALIGNED)] <= 2
+            under = abs(across) < _ALIGNED and 0 < down < 2 * label.box.height and label.slot != value.slot
+            if beside or (under and label.box.height <= value.box.height):
+                runs[label.slot, value.slot, beside].append((label, value))
+    for (label_slot, value_slot, beside), pairs in runs.items():
+        # Stacked blocks also pair the other way round, each value with the next label. The first pairing holds.
+        rival = runs.get((value_slot, label_slot, beside), []) if label_slot != value_slot else []
+        is_first = not rival or pairs[0][0].box.y < rival[0][0].box.y
+        if len(pairs) >= (2 if beside else 3) and is_first:
+            yield from (Fact(plain_label(label.name), value.name, value) for label, value in pairs)
+
+
 def _price(nodes: list[Node], row: str = "") -> Iterator[Fact]:
     """Two amounts, such as an old and a new price, make the price ambiguous, and `facts` drops both."""
     return (
@@ -216,7 +239,11 @@ def _own_price(body: list[Branch], loose: list[Branch]) -> Iterator[Fact]:
     """A bare amount right under the main heading."""
     heading = next((b for b in body if b.role == "heading" and b.node.markup.get("level") == "1"), None)
     following = body[body.index(heading) + 1 :][:6] if heading else []
-    yield from _price([branch.node for branch in following if branch in loose and MONEY.fullmatch(branch.node.name)])
+    for before, branch in pairwise([heading, *following]):
+        # After a word or two it is that label's value, such as a balance, and no price.
+        is_labelled = before is not None and before.role == "text" and re.fullmatch(r"\w+( \w+)?:?", before.node.name)
+        if branch and branch in loose and MONEY.fullmatch(branch.node.name) and not is_labelled:
+            yield from _price([branch.node])
 
 
 def _pager_text(root: Branch) -> list[Branch]:
@@ -232,7 +259,10 @@ def amount(text: str) -> float:
 
 
 def _list_facts(items: list[Item], loose: list[Branch], pager: list[Branch], page: Page) -> Iterator[Fact]:
-    named = " ".join([page.title, *(leaf.node.name for leaf in pager if re.fullmatch(r"\d+ \w+", leaf.node.name))])
+    headings = (node.name for node in page.nodes if node.markup.get("level") == "1")
+    named = " ".join(
+        [page.title, *headings, *(leaf.node.name for leaf in pager if re.fullmatch(r"\d+ \w+", leaf.node.name))]
+    )
     nouns = {*_COUNTED, *re.findall(r"[a-z]+s\b", named.lower())}
     for line in lines(leaf for leaf in loose + pager if leaf.role == "text"):
         text = " ".join(node.name for node in line)

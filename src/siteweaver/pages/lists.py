@@ -81,7 +81,7 @@ def _lead(entry: Branch) -> Branch | None:
     """The link that names an entry."""
     own = _own_leaves(entry)
     links = [leaf for leaf in own if leaf.role in ("link", "clickable") and re.search(r"\w", leaf.node.name)]
-    links = [leaf for leaf in links if leaf.node.href] or links
+    links = [leaf for leaf in links if leaf.node.href and links[0].node.markup.get("tag") != "tr"] or links
     # A block with fields, or with much before its first link, is a part of the layout and no entry.
     if (
         not links
@@ -102,6 +102,12 @@ def _lead(entry: Branch) -> Branch | None:
     return headed or (next(same, first) if "label" in first.node.markup else first)
 
 
+def _name(link: Node, entry: Branch) -> str:
+    """A row that is clickable as a whole is called by its first cell."""
+    cells = [leaf.node.name for leaf in entry.leaves() if leaf.role == "text"]
+    return cells[0] if link.markup.get("tag") == "tr" and cells else shown_name(link)
+
+
 def item_lists(root: Branch) -> list[ItemList]:
     """The page's lists, in document order. An entry whose name is not its own is left out."""
     entries: dict[Branch, Branch] = {}
@@ -118,12 +124,13 @@ def item_lists(root: Branch) -> list[ItemList]:
     alone = {id(line[0]) for line in lines(root.leaves()) if all(node.role != "text" for node in line)}
     by_slot: dict[str, list[tuple[Branch, Branch]]] = defaultdict(list)
     for branch in root.walk():
-        bare = branch.role == "link" and id(branch.node) in alone and not branch.within(*_ENTRIES)
+        is_card = branch.role == "clickable" and "heading" in branch.node.markup
+        bare = (is_card or branch.role == "link") and id(branch.node) in alone and not branch.within(*_ENTRIES)
         if branch in entries or bare:
             by_slot[branch.node.slot].append((branch, entries.get(branch, branch)))
     found = []
     for members in by_slot.values():
-        items = [Item(shown_name(link.node), link.node, entry) for link, entry in members]
+        items = [Item(_name(link.node, entry), link.node, entry) for link, entry in members]
         names = [item.name.casefold() for item in items]
         distinct = [item for item in items if names.count(item.name.casefold()) == 1]
         lone_link = len(members) == 1 and members[0][0] is members[0][1]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from siteweaver.pages.addresses import canonical
 from siteweaver.splits import item_key, split_of
 from siteweaver.v1.data_pb2 import Move, Reading, Task
 from siteweaver_proposer.rules.english import quoted, sentence
@@ -46,8 +47,11 @@ class Candidate:
 
     @cached_property
     def item(self) -> str:
-        last = self.place.items[-1].href if self.place.items else ""
-        return item_key(self.about or last or self.place.view.url)
+        last = self.place.items[-1] if self.place.items else None
+        if last and not last.href and not last.exact and not self.about:
+            # Its address is unknown until it is clicked.
+            return f"{canonical(last.to.url).path.rpartition('/')[0]}/{last.label}"
+        return item_key(self.about or (last and (last.href or last.to.url)) or self.place.view.url)
 
     @cached_property
     def section(self) -> str:

@@ -95,11 +95,17 @@ def _link_choices(view: View, opener: Leg | None, tried: dict[str, Transition]) 
             for pair in links.get(branch, ())
             if usual[pair] <= max(1, len(distinct) // 3) and not is_paging(pair[0])
         ]
-        transition = tried.get(node.slot)
+        transition = tried.get(node.slot) if node.role != "textbox" else None
         if len(own) == 1 and not _NOT_A_FILTER.fullmatch(own[0][0]):
             key, value = own[0]
-        elif opener and not node.href and transition and transition.action.name == "click" and not transition.fills:
-            key, value = _changed_key(transition, opener.label), ""
+        elif (
+            not node.href
+            and branch not in in_records
+            and transition
+            and transition.action.name == "click"
+            and not transition.fills
+        ):
+            key, value = _changed_key(transition, opener.label if opener else "sort"), ""
         else:
             continue
         if "active" in node.markup or {"current", "checked", "selected"} & set(node.states) or _EMPTY.search(node.name):

@@ -71,6 +71,8 @@ class Questions:
                 *self._on_cards[view.template],
             ):
                 continue
+            if fact.label == facts.PRICE and (place.tail or not place.items):
+                continue
             others = [_value(one, fact) for one in siblings]
             is_constant = bool(others) and set(others) == {fact.value}
             text = wording.question(fact, place)

@@ -139,11 +139,9 @@ def question(fact: facts.Fact, place: Place, noun: str = "", *, is_item: bool = 
     # Anyone would look under "Details" for a detail.
     if not is_noun(label) or re.search(r"(?i)detail|spec|info|overview|about", label):
         return ask(fact, owner)
-    return (
-        f"What does {page(place)} say about {lowered(fact.label)}?"
-        if is_noun(fact.label)
-        else ask(fact, "", _at(place))
-    )
+    if is_noun(fact.label) and fact.label.endswith("ing") and fact.label.lower() != "rating":
+        return f"What does {page(place)} say about {lowered(fact.label)}?"
+    return f"{ask(fact, owner).removesuffix('?')}, according to its {lowered(label)}?"
 
 
 def ask(fact: facts.Fact, subject: str, where: str = "", link: str = "of") -> str:

@@ -27,7 +27,12 @@ function byAttributes(element, keys) {
 function byText(element, name) {
   const text = textOf(element, { drawn: true }).slice(0, 80).toWellFormed();
   if (!name || !text || text.includes(MASKED)) return [];
-  return [`${CSS.escape(tagOf(element))}:text-is(${quoted(text)}):visible`, `${kindSelector(element)}:has-text(${quoted(text)}):visible`];
+  // A card or a row is known by its title, since the rest of its text is spread over blocks and may change.
+  const title = element.querySelector?.("h1, h2, h3, h4, h5, h6, [class*=title], th, td");
+  const lead = title && textOf(title, { drawn: true });
+  const kind = kindSelector(element);
+  const byLead = lead && !lead.includes(MASKED) && `${kind}:has(:text-is(${quoted(lead)})):visible`;
+  return [`${CSS.escape(tagOf(element))}:text-is(${quoted(text)}):visible`, byLead, `${kind}:has-text(${quoted(text)}):visible`];
 }
 
 // The item around a control, by the words that name it. A bare number may be only its place in the list.
