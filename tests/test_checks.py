@@ -19,6 +19,8 @@ from siteweaver.v1.page_pb2 import HeldRequest
         ("Red", "The colour of the kettle is red."),
         ("v1.1", "v1.1"),
         ("東京", "東京"),
+        ("325 g", "325g"),
+        ("-$5.00", "-5"),
     ],
 )
 def test_an_equivalent_answer_passes(wanted, given):
@@ -40,6 +42,13 @@ def test_an_equivalent_answer_passes(wanted, given):
         ("Level 2", "2"),
         ("v1.1", "v1.10"),
         ("Red", ""),
+        ("-$5.00", "$5.00"),
+        ("3 March", "3"),
+        ("2 million", "2"),
+        ("1.10", "1.1"),
+        ("A-", "A"),
+        ("00123", "123"),
+        ("B", "A and B"),
     ],
 )
 def test_a_different_or_hedged_answer_fails(wanted, given):
@@ -74,6 +83,15 @@ def test_a_request_must_go_to_the_right_place_with_the_right_values():
 
 def test_an_item_keeps_its_split_across_hosts_and_tabs():
     assert item_key("http://a:1/products/kettle_7/reviews/?sort=new") == item_key("https://b/products/kettle_7")
+    assert item_key("http://a/item.php?id=4&tab=specs") == item_key("http://a/item.php?id=4")
+    assert item_key("http://a/org/42/help", "http://a/org/42/") != item_key(
+        "http://a/org/42/orders", "http://a/org/42/"
+    )
     splits = [split_of(f"/products/{n}") for n in range(2000)]
     assert [round(splits.count(one) / 200) for one in (SPLIT_TRAIN, SPLIT_VALIDATION, SPLIT_TEST)] == [8, 1, 1]
-    assert splits[:3] == [split_of("/products/0"), split_of("/products/1"), split_of("/products/2")]
+
+
+def test_a_filter_that_was_asked_for_counts_even_when_its_value_is_zero():
+    check = Check(url="http://a/users?active=0", parameters=["active=0"])
+    assert failure(check, Outcome(url="http://a/users?active=0&page=1")) == ""
+    assert "without active=0" in failure(check, Outcome(url="http://a/users"))

@@ -11,6 +11,7 @@ from siteweaver.v1.page_pb2 import HeldRequest
 
 _NUMBER = r"(?<![\w.,])-?\d+(?:[.,]\d+)*(?![\w]|[.,]\d)"
 _FILLER = "the a an it its is are was were has have had there of in on at for by and answer costs cost price that this"
+_NO_UNIT = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*|\w+illion|thousand|hundred|dozen|k|[ap]m")
 _CURRENCIES = {"eur": "€", "euro": "€", "euros": "€", "usd": "$", "dollars": "$", "gbp": "£", "pounds": "£"}
 
 
@@ -31,6 +32,9 @@ def failure(check: Check, outcome: Outcome, task: str = "") -> str:
         return f"the answer is “{outcome.answer[:80]}”, not “{check.answer}”"
     if check.url and not same_address(check.url, outcome.url):
         return f"it ends at {outcome.url}, not at {check.url}"
+    reached = {f"{key}={fold(value)}" for key, value in canonical(outcome.url).query}
+    if lost := [parameter for parameter in check.parameters if parameter not in reached]:
+        return f"it ends at {outcome.url}, without {lost[0]}"
     if missing := [text for text in check.content if not contains(outcome.text, text)]:
         return f"the last page does not show “{missing[0]}”"
     if check.HasField("request") and not (outcome.request and _same_request(check.request, outcome.request)):
@@ -57,7 +61,9 @@ def same_address(wanted: str, reached: str) -> bool:
     return canonical(wanted).path == canonical(reached).path and folded(wanted) == folded(reached)
 
 
-def _number(text: str) -> Decimal | str:
+def _number(text: str, *, exact: bool) -> Decimal | str:
+    if exact or re.match(r"-?0\d", text):
+        return text
     if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
         text = text.replace(",", "")
     elif re.fullmatch(r"-?[1-9]\d{0,2}((\.\d{3})+,\d+|(\.\d{3}){2,})|-?\d+,\d+", text):
@@ -65,20 +71,25 @@ def _number(text: str) -> Decimal | str:
     return Decimal(text) if re.fullmatch(r"-?\d+(\.\d+)?", text) else text
 
 
-def _tokens(text: str) -> list[Decimal | str]:
-    found = re.findall(rf"({_NUMBER})|(\w+(?:[.,]\d+)*|[^\w\s.,;:!?'\"“”‘’()\[\]-])", fold(text))
-    return [_number(number) if number else _CURRENCIES.get(word, word) for number, word in found]
+def _tokens(text: str, *, exact: bool = False) -> list[Decimal | str]:
+    text = re.sub(r"[-−]([$€£¥₹]) ?(?=\d)", r"\1-", fold(text))
+    text = re.sub(r"(?<=\d)(?=(?:[kmc]?[gml]|[kmg]b|h|min)\b)", " ", text)
+    found = re.findall(rf"({_NUMBER})|(\w+(?:[.,]\d+)*(?:-(?![\w ]))?|[^\w\s.,;:!?'\"“”‘’()\[\]-])", text)
+    return [_number(number, exact=exact) if number else _CURRENCIES.get(word, word) for number, word in found]
 
 
 def same_answer(wanted: str, given: str, task: str = "") -> bool:
     """Whether an answer states the wanted fact and no rival to it. A quantity may leave out its unit."""
-    expected, said = _tokens(wanted), _tokens(given)
-    spare = set(_tokens(f"{_FILLER} {task}"))
+    # A bare 1.10 may be a version, which 1.1 is not.
+    exact = re.fullmatch(r"\d+\.\d*[1-9]0+", wanted.strip()) is not None
+    expected, said = _tokens(wanted, exact=exact), _tokens(given, exact=exact)
     numbers = [token for token in expected if isinstance(token, Decimal)]
-    is_quantity = (
-        len(numbers) == 1 and len(expected) == 2 and not (isinstance(expected[0], str) and expected[0].isalpha())
-    )
+    unit = "".join(token for token in expected if isinstance(token, str))
+    follows = isinstance(next(iter(expected), ""), Decimal) or not unit.isalpha()
+    is_quantity = len(numbers) == 1 and len(expected) == 2 and follows and not _NO_UNIT.fullmatch(unit)
     required = numbers if is_quantity else expected
+    # In "A and B", A is a rival to the grade B, and no article.
+    spare = set(_tokens(f"{_FILLER} {task}")) - ({"a"} if len(wanted.strip()) <= 2 else set())
     remaining = iter(said)
     in_order = all(token in remaining for token in required)
     return bool(required) and in_order and all(token in expected or token in spare for token in said)

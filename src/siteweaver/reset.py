@@ -1,13 +1,18 @@
 """Restores a site's content after writes, by the user's command or address."""
 
 import asyncio
+import fcntl
+import os
+import signal
 import tempfile
+from pathlib import Path
 
 import httpx
 
 from siteweaver.browser.scope import is_own
 from siteweaver.browser.secrets import Secrets
 from siteweaver.errors import BadInputError, SiteError
+from siteweaver.runtime.run_store import digest
 from siteweaver.v1.site_pb2 import Site
 
 _LIMIT_S = 900
@@ -31,13 +36,17 @@ async def reset(site: Site) -> None:
 
 
 async def _run(site: Site) -> str:
-    # A file and not a pipe, which a server that the command restarts would keep open. In a process
-    # group of its own, so that Ctrl-C does not stop it halfway.
-    with tempfile.TemporaryFile() as output:
-        process = await asyncio.create_subprocess_shell(
-            site.writes.reset_command,
-            cwd=site.writes.reset_folder or None,
-            stdin=asyncio.subprocess.DEVNULL,
+    command, folder = site.writes.reset_command, site.writes.reset_folder
+    lock_path = Path(tempfile.gettempdir(), f"siteweaver-reset-{os.getuid()}-{digest((folder + command).encode())}")
+    # Output goes to a file and not a pipe, which a server that the command restarts would keep open.
+    with tempfile.TemporaryFile() as output, open(os.open(lock_path, os.O_CREAT | os.O_NOFOLLOW, 0o600), "rb") as lock:
+        # The command has a session of its own, so that neither Ctrl-C nor a kill stops it halfway. Its outer shell
+        # keeps the lock as its input, so a resumed run waits for the reset that the killed one began.
+        await asyncio.to_thread(fcntl.flock, lock, fcntl.LOCK_EX)
+        process = await asyncio.create_subprocess_exec(
+            *("sh", "-c", 'sh -c "$0" </dev/null; exit $?', command),
+            cwd=folder or None,
+            stdin=lock,
             stdout=output,
             stderr=output,
             start_new_session=True,
@@ -45,7 +54,7 @@ async def _run(site: Site) -> str:
         try:
             status = await process.wait()
         except asyncio.CancelledError:
-            process.kill()
+            os.killpg(process.pid, signal.SIGKILL)
             raise
         output.seek(max(0, output.tell() - 1000))
         last_line = "".join(output.read().decode(errors="replace").strip().splitlines()[-1:])

@@ -6,11 +6,17 @@ from siteweaver.pages.addresses import canonical, is_id
 from siteweaver.v1.map_pb2 import SPLIT_TEST, SPLIT_TRAIN, SPLIT_VALIDATION, Split
 
 
-def item_key(url: str) -> str:
-    """Names the item at an address. The tabs and forms of a numbered item share its key."""
-    address = canonical(url)
-    numbered = [i for i, segment in enumerate(address.segments) if is_id(segment)]
-    return "/" + "/".join(address.segments[: numbered[-1] + 1]) if numbered else address.page
+def item_key(url: str, start_url: str = "") -> str:
+    """Names the item at an address. The tabs and forms of a numbered item share its key.
+
+    An id that the start address has too, such as a tenant's, is no item's.
+    """
+    address, start = canonical(url), canonical(start_url).segments
+    numbered = [i for i, part in enumerate(address.segments) if is_id(part) and start[i : i + 1] != [part]]
+    if numbered:
+        return "/" + "/".join(address.segments[: numbered[-1] + 1])
+    ids = frozenset((key, value) for key, value in address.query if key.lower().endswith("id") and is_id(value))
+    return address._replace(query=ids or address.query).page
 
 
 def split_of(item: str) -> Split.ValueType:

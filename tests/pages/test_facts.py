@@ -77,3 +77,19 @@ async def test_labels_and_values_in_plain_blocks_are_paired_by_their_layout(read
     pair = f'<div style="{layout}"><div class="key">{{}}</div><div class="value">{{}}</div></div>'
     found = await read("<h1>Acme</h1>" + "".join(pair.format(*one) for one in pairs.items()))
     assert found == {("", label): value for label, value in pairs.items()}
+
+
+@pytest.mark.parametrize("line", ["20 items per page", "Show 25 entries", "Showing 1–20 results"])
+async def test_a_page_size_is_no_total(read, line):
+    assert ("", facts.TOTAL) not in await read(f"<p>{line}</p>" + cards(1, 2, 3))
+
+
+async def test_nothing_is_made_of_twin_entries_sale_prices_or_numbers_in_names(read):
+    twins = cards(2, 3, 10, 20, 30).replace("Pan 1<", "Pan 0<")
+    assert not {("", facts.CHEAPEST), ("", facts.PRICE)} & set(await read("<h1>Pans</h1>" + twins))
+    assert (
+        await read('<h1>Pan</h1><p>$30.00</p><p>Now only $20.00</p><div><a href="/awards">2024 Awards</a></div>') == {}
+    )
+    assert await read('<dl><dt>Top 10<dd><a href="/1">Star Trek: Voyager</a></dl>') == {
+        ("", "Top 10"): "Star Trek: Voyager"
+    }

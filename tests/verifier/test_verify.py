@@ -135,6 +135,15 @@ async def test_a_write_ends_on_its_held_request_which_is_its_check(bench):
     assert bench.server.writes == []
 
 
+async def test_the_check_of_a_write_has_the_code_that_a_select_submits(bench):
+    bench.server.pages["/"] = """<form method="post"><select aria-label="Priority" name="priority">
+        <option value="1">Low<option value="3">Urgent</select><button>Post</button></form>"""
+    choosing = Action(name="type", value="Urgent", target=Target(role="combobox", name="Priority"))
+    route = [Move(action=choosing, purpose="to choose", essential=True), bench.click("Post")]
+    pair = (await bench.verify(Task(text="Post an urgent note.", kind="write", route=route))).pair
+    assert dict(pair.check.request.values) == {"priority": "3"}
+
+
 async def test_a_banner_in_the_way_is_dismissed_with_the_least_consent(bench):
     bench.server.pages["/"] += """<div style="position: fixed; inset: 0; background: #0008" onclick="this.remove()">
         <button>Accept all</button><button>Reject all</button></div>"""

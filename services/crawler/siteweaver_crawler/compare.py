@@ -53,7 +53,7 @@ class Comparer:
     """Knows which slots change by themselves, such as advertisements and tokens, and leaves them out."""
 
     def __init__(self) -> None:
-        self._restless: set[str] = set()
+        self.restless: set[str] = set()
 
     def learn(self, one: Page, again: Page) -> None:
         """Compare two loads of one address. A slot most of whose content differs is restless."""
@@ -61,11 +61,11 @@ class Comparer:
         first, second = _marks(one), _marks(again)
         for mark in first | second:
             names[mark[0]].append(mark in first and mark in second)
-        self._restless |= {slot for slot, stayed in names.items() if 2 * sum(stayed) < len(stayed)}
+        self.restless |= {slot for slot, stayed in names.items() if 2 * sum(stayed) < len(stayed)}
 
     def difference(self, base: Page, page: Page) -> Difference:
         """Compare a page with the one that loading its address gives."""
-        marks = frozenset(mark for mark in _marks(page) - _marks(base) if mark[0] not in self._restless)
+        marks = frozenset(mark for mark in _marks(page) - _marks(base) if mark[0] not in self.restless)
         nodes = [node for node in page.nodes if mark_of(node) in marks]
         # A button that relabels itself is no new function, and nor is a sidebar that folds into icons.
         buttons = {(node.slot, node.box.x, node.box.y) for node in base.nodes if node.control and not node.href}

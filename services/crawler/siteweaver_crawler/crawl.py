@@ -135,6 +135,7 @@ class Crawl:
     async def _save(self) -> None:
         async with self._saving:
             began = time.monotonic()
+            self._graph.checkpoint.restless[:] = sorted(self._graph.comparer.restless)
             await self._store.save(_CHECKPOINT, self._graph.checkpoint)
             # A large map takes longer to save, and is saved less often.
             self._save_after = time.monotonic() + max(1.0, 50 * (time.monotonic() - began))

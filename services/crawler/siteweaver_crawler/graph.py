@@ -53,6 +53,7 @@ class Graph:
     async def resume(self, saved: CrawlCheckpoint) -> None:
         """Rebuild all that the crawl had learnt, by going through its attempts in order."""
         self.checkpoint.CopyFrom(saved)
+        self.comparer.restless = set(saved.restless)
         self._reported = {_held_key(held) for held in self.map.held}
         self._reported |= {(one.reason, one.name, one.url) for one in self.map.unexplored}
         stored = {state.id: state for state in self.map.states}
@@ -105,7 +106,7 @@ class Graph:
         """Add the start state."""
         observation = await store_observation(self._store, seen.page, seen.screenshot)
         state = self.map.states.add(id="s0", observation=observation, template="t0", addressable=True)
-        state.split = split_of(item_key(seen.url))
+        state.split = split_of(item_key(seen.url, seen.url))
         self._enrol(state, "", seen.page, None)
         await self._offer(state, seen.page, None, "")
 
@@ -128,7 +129,7 @@ class Graph:
                 template=self._template(page, revealed) or f"t{len(self._founders)}",
                 depth=source.depth + 1,
                 addressable=revealed is None and "REDACTED" not in page.url,
-                split=split_of(item_key(page.url)),
+                split=split_of(item_key(page.url, self.map.states[0].observation.url)),
                 behind_write=behind_write,
             )
             self._enrol(state, source.id, page, revealed)
@@ -143,6 +144,7 @@ class Graph:
     def link(self, trigger: Trigger, transition: Transition, target: State) -> None:
         """Add a transition between two known states."""
         transition.id, transition.source, transition.target = f"e{len(self.map.transitions)}", trigger.source, target.id
+        transition.split = max(self.states[trigger.source].split, target.split)
         self.map.transitions.append(transition)
         self._note_arrival(self.map.transitions[-1])
 

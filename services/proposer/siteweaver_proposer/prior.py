@@ -8,7 +8,6 @@ from siteweaver.actions import notation
 from siteweaver.observations import load_page
 from siteweaver.pages import images, tree
 from siteweaver.runtime import RunStore
-from siteweaver.splits import item_key, split_of
 from siteweaver.v1.data_pb2 import PriorSample
 from siteweaver.v1.map_pb2 import State, Transition
 from siteweaver_proposer.describe import Describer
@@ -43,9 +42,7 @@ async def transition_samples(transition: Transition, store: RunStore, describer:
     """An element description, and a forward and an inverse transition."""
     before, after = await load_page(store, transition.before), await load_page(store, transition.after)
     account = await describer.transition(transition, before, after)
-    # A transition shows two pages. If either is held out, so is the sample.
-    split = max(split_of(item_key(before.url)), split_of(item_key(after.url)))
-    base = PriorSample(split=split, source=describer.source, anchor=transition.id)
+    base = PriorSample(split=transition.split, source=describer.source, anchor=transition.id)
     controls = [node for node in before.nodes if node.id and node.id == transition.action.element]
     picture = await asyncio.to_thread(images.mark, await store.get_blob(transition.before.screenshot), controls)
     marked = [await store.put_blob(picture, ".jpg")]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from siteweaver.checks import Outcome, failure, same_address, same_answer
+from siteweaver.checks import Outcome, failure, fold, same_address, same_answer
 from siteweaver.pages import facts
 from siteweaver.pages.addresses import canonical, settings
 from siteweaver.v1.data_pb2 import Check, RequestCheck, Task, Trajectory
@@ -35,10 +35,12 @@ def build_check(task: Task, trajectory: Trajectory, pages: Sequence[Page]) -> Ch
     """A request for a write, an answer for a question, and otherwise the place where the task ends."""
     outcome = outcome_of(trajectory, pages[-1])
     if outcome.request:
-        return Check(request=_request_check(outcome.request, trajectory))
+        return Check(request=_request_check(outcome.request, trajectory, pages))
     if outcome.answer:
         return Check(answer=outcome.answer)
-    check = Check(url=outcome.url)
+    asked = {parameter.partition("=")[0] for parameter in task.parameters}
+    parameters = [f"{key}={fold(value)}" for key, value in sorted(canonical(outcome.url).query) if key in asked]
+    check = Check(url=outcome.url, parameters=parameters)
     earlier = [page for page in pages[:-1] if same_address(page.url, outcome.url)]
     if earlier:
         # A dialog or a tab has no address of its own, so it is known by what only it shows.
@@ -50,15 +52,28 @@ def build_check(task: Task, trajectory: Trajectory, pages: Sequence[Page]) -> Ch
     return check
 
 
-def _request_check(request: HeldRequest, trajectory: Trajectory) -> RequestCheck:
-    """What was typed must be submitted, and so must the ids that say which record is meant."""
-    typed = {step.action.value for step in trajectory.steps if step.action.name == "type"}
+def _filled(trajectory: Trajectory, pages: Sequence[Page], request: HeldRequest) -> dict[str, str]:
+    """For each value that was entered into the submitted form, the field that carries it. Empty if none does."""
+    last, fields = trajectory.steps[-1 - trajectory.HasField("sent")].observation.url, {}
+    for step, page in zip(trajectory.steps, pages, strict=True):
+        if step.action.name == "type" and step.observation.url == last:
+            named = next(node.markup.get("name", "") for node in page.nodes if node.id == step.action.element)
+            # A select submits a code for the label that was chosen.
+            by_value = (name for name, value in request.values.items() if value == step.action.value)
+            is_choice = step.action.target.role == "combobox" and named in request.values
+            fields[step.action.value] = named if is_choice else next(by_value, "")
+    return fields
+
+
+def _request_check(request: HeldRequest, trajectory: Trajectory, pages: Sequence[Page]) -> RequestCheck:
+    """What was entered must be submitted, and so must the ids that say which record is meant."""
+    filled = set(_filled(trajectory, pages, request).values())
     segments = {part for step in trajectory.steps for part in canonical(step.observation.url).segments}
     values = {
         name: value
         for name, value in request.values.items()
         if value
-        and (value in typed or value in segments or name.lower().endswith(("id", "sku", "slug", "product", "item")))
+        and (name in filled or value in segments or name.lower().endswith(("id", "sku", "slug", "product", "item")))
     }
     return RequestCheck(method=request.method, url=request.url, values=values)
 
@@ -66,14 +81,22 @@ def _request_check(request: HeldRequest, trajectory: Trajectory) -> RequestCheck
 def weakness(check: Check, task: Task, trajectory: Trajectory, pages: Sequence[Page]) -> str:
     """A wrong outcome that the check would pass. Empty if it fails them all."""
     right = outcome_of(trajectory, pages[-1])
-    return next((name for name, miss in _near_misses(right, task, pages) if not failure(check, miss, task.text)), "")
+    return next(
+        (name for name, miss in _near_misses(right, task, trajectory, pages) if not failure(check, miss, task.text)), ""
+    )
 
 
-def _near_misses(right: Outcome, task: Task, pages: Sequence[Page]) -> Iterator[tuple[str, Outcome]]:
+def _near_misses(
+    right: Outcome, task: Task, trajectory: Trajectory, pages: Sequence[Page]
+) -> Iterator[tuple[str, Outcome]]:
     for number, page in enumerate(pages[:-1], 1):
         yield f"stopping before step {number}", Outcome(url=page.url, text=_text(page))
     if right.request:
-        yield from _wrong_requests(right, right.request, task)
+        for entered, field in _filled(trajectory, pages, right.request).items():
+            wrong = HeldRequest(
+                method=right.request.method, url=right.request.url, values={**right.request.values, field: "?"}
+            )
+            yield f"another value than “{entered}”", replace(right, request=wrong)
     elif right.answer:
         yield "the whole page as the answer", replace(right, answer=right.text)
         yield "the task's own words as the answer", replace(right, answer=task.text)
@@ -88,14 +111,6 @@ def _near_misses(right: Outcome, task: Task, pages: Sequence[Page]) -> Iterator[
                 yield f"leaving out {left_out[0]}", replace(right, url=split._replace(query=query).geturl())
         for href in _siblings(pages, right.url):
             yield f"the sibling {href}", replace(right, url=href)
-
-
-def _wrong_requests(right: Outcome, request: HeldRequest, task: Task) -> Iterator[tuple[str, Outcome]]:
-    for move in task.route:
-        if move.essential and move.action.name == "type" and move.action.target.role != "combobox":
-            values = {name: "wrong" if value == move.action.value else value for name, value in request.values.items()}
-            wrong = HeldRequest(method=request.method, url=request.url, values=values)
-            yield f"another value than “{move.action.value}”", replace(right, request=wrong)
 
 
 def _siblings(pages: Sequence[Page], url: str) -> Iterator[str]:

@@ -166,6 +166,7 @@ def _check_row(check: Check) -> Row:
     return {
         "answer": check.answer,
         "url": check.url,
+        "parameters": list(check.parameters),
         "content": list(check.content),
         "request": asked if check.HasField("request") else None,
     }

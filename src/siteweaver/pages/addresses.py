@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 PAGE_KEYS = frozenset({"action", "do", "view", "tab", "section"})
 """Parameters that pick a page, where others filter or order one."""
 _NOISE = re.compile(
-    r"utm_\w+|[fg]b?clid|_|_?ts|timestamp|rnd|rand(om)?|cache_?bust\w*|next|ref|referr?er|"
+    r"utm_\w+|[fg]b?clid|_|_?ts|timestamp|rnd|rand(om)?|cache_?bust\w*|next|referr?er|"
     r"(return|redirect|back|came_?from|continue)_?(to|ur[il])?(query)?",
     re.IGNORECASE,
 )

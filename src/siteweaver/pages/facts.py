@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from siteweaver.pages.addresses import canonical, is_id
-from siteweaver.pages.layout import content, lines, plain_label, shown_name
+from siteweaver.pages.layout import caption, content, lines, shown_name
 from siteweaver.pages.lists import Item, item_lists, main_list
 from siteweaver.pages.outline import CELLS, Branch, outline
 from siteweaver.v1.data_pb2 import Reading
@@ -34,6 +34,8 @@ _FLEETING = re.compile(
 )
 _EMPTY = re.compile(r"\W*|none|n/a|null|unknown", re.IGNORECASE)
 _COUNTED = ("results", "matches", "items", "entries", "products", "records")
+_TOTAL = re.compile(r"(?<![\d.,$€£])(\d{1,3}(?:[,. ]\d{3})+|\d+) ([a-z]+)\b")
+_PART_OF_A_LIST = re.compile(r"(?i)(\b(show\w*|display\w*|view\w*|first|top|to|last|next|load|select\w*)|[-–—]) ?$")
 _ALIGNED = 6
 _LONGEST_VALUE = 70
 _LONGEST_LABEL_WORDS = 6
@@ -64,7 +66,13 @@ def facts(page: Page) -> list[Fact]:
     main = main_list(root)
     # A search may find just one card.
     items += main.items if main and len(main.items) == 1 and _is_headed(main.items[0]) else []
-    entries = {item.entry for item in items if item.has_details}
+    # An entry that shares its name with another is no item, and still no part of the page's own text.
+    entry_slots = {
+        (item.entry.role, item.entry.node.slot) for item in items if item.has_details and item.entry.children
+    }
+    entries = {item.entry for item in items if item.has_details} | {
+        b for b in body if (b.role, b.node.slot) in entry_slots
+    }
     loose = [b for b in body if b.role in ("text", "link") and not b.within("table", "heading", "term", "definition")]
     loose = [b for b in loose if b not in entries and not entries.intersection(b.ancestors())]
     found = [
@@ -118,7 +126,7 @@ def _worded(branch: Branch) -> list[Node]:
 
 def _label(branch: Branch) -> str:
     nodes = _worded(branch)
-    return plain_label(nodes[0].name).lstrip("#") if nodes else ""
+    return caption(nodes[0].name).lstrip("#") if nodes else ""
 
 
 def _valued(label: str, branch: Branch, row: str = "") -> Iterator[Fact]:
@@ -126,7 +134,8 @@ def _valued(label: str, branch: Branch, row: str = "") -> Iterator[Fact]:
     nodes = _worded(branch)
     if nodes:
         # A link may explain itself to screen readers: "Current status: live".
-        value = nodes[0].name.rpartition(": ")[2] if nodes[0].role == "link" else nodes[0].name
+        lead, _, rest = nodes[0].name.rpartition(": ")
+        value = rest if nodes[0].role == "link" and label and label.lower() in lead.lower() else nodes[0].name
         yield Fact(label, value if len(nodes) == 1 else "", nodes[0], row)
 
 
@@ -134,6 +143,8 @@ def _table_facts(table: Branch) -> Iterator[Fact]:
     rows = [one for one in table.walk() if one.role == "row" and one.within("table", "grid") is table]
     headers: list[str] = []
     names = Counter(next((n.name for cell in row.children for n in _worded(cell)), "") for row in rows)
+    # A first column whose values repeat, such as the authors of a log, does not name its rows.
+    is_key = 4 * sum(times for times in names.values() if times > 1) <= len(rows)
     for row in rows:
         cells = [cell for cell in row.children if cell.role in CELLS]
         if cells and all(cell.role == "columnheader" or not cell.children for cell in cells):
@@ -144,8 +155,6 @@ def _table_facts(table: Branch) -> Iterator[Fact]:
             yield from _valued(_label(cells[0]), cells[1])
         elif len(cells) == len(headers) and (named := next((cell for cell in cells if _worded(cell)), None)):
             name = shown_name(_worded(named)[0])
-            # A first column whose values repeat, such as the authors of a log, does not name its rows.
-            is_key = 4 * sum(times for times in names.values() if times > 1) <= len(rows)
             for header, cell in zip(headers, cells, strict=True):
                 if is_key and cell is not named:
                     yield from _valued(header, cell, name)
@@ -161,7 +170,7 @@ def _definition(branch: Branch) -> Iterator[Fact]:
 def _line_facts(line: list[Node]) -> Iterator[Fact]:
     first = line[0]
     if len(line) == 2 and first.role == "text" and first.name.endswith(":") and len(first.name.split()) <= 3:
-        yield Fact(plain_label(first.name).lstrip("#"), line[1].name, line[1])
+        yield Fact(caption(first.name).lstrip("#"), line[1].name, line[1])
     elif (
         len(line) == 1
         and first.role == "text"
@@ -169,7 +178,7 @@ def _line_facts(line: list[Node]) -> Iterator[Fact]:
     ):
         yield Fact(pair[1], pair[2], first)
     elif len(line) == 1 and first.role == "link" and (count := re.fullmatch(r"(\d[\d,]*) ([A-Za-z]{3,}s)", first.name)):
-        yield Fact(COUNT_OF + count[2].lower(), count[1], first)
+        yield from _count(first, count[1], count[2])
 
 
 def _paired_blocks(blocks: list[list[Node]]) -> Iterator[Fact]:
@@ -189,28 +198,36 @@ def _paired_blocks(blocks: list[list[Node]]) -> Iterator[Fact]:
         rival = runs.get((value_slot, label_slot, beside), []) if label_slot != value_slot else []
         is_first = not rival or pairs[0][0].box.y < rival[0][0].box.y
         if len(pairs) >= (2 if beside else 3) and is_first:
-            yield from (Fact(plain_label(label.name), value.name, value) for label, value in pairs)
+            yield from (Fact(caption(label.name), value.name, value) for label, value in pairs)
 
 
-def _price(nodes: list[Node], row: str = "") -> Iterator[Fact]:
-    """Two amounts, such as an old and a new price, make the price ambiguous, and `facts` drops both."""
-    return (
-        Fact(PRICE, amount, node, row) for node in nodes if len(node.name) < 200 for amount in MONEY.findall(node.name)
-    )
+def _price(shown: list[Node], bare: list[Node], row: str = "") -> Iterator[Fact]:
+    """The one amount among some nodes, if it stands bare. A second, such as a sale price, makes it ambiguous."""
+    amounts = [(amount, node) for node in shown for amount in MONEY.findall(node.name)]
+    if len(amounts) == 1 and amounts[0][1] in bare:
+        yield Fact(PRICE, *amounts[0], row)
+
+
+def _count(link: Node, number: str, noun: str, row: str = "") -> Iterator[Fact]:
+    """A link that counts what it leads to. "2024 Awards" and "Windows 11" are names."""
+    leads_to_them = noun.lower()[:4] in link.href.lower()
+    if leads_to_them and not re.fullmatch(r"(19|20)\d\d", number) and number not in link.href.rpartition("/")[2]:
+        yield Fact(COUNT_OF + noun.lower(), number, link, row)
 
 
 def _card_facts(item: Item) -> Iterator[Fact]:
-    leaves = [leaf for leaf in item.entry.leaves() if leaf.role in ("text", "link")]
+    leaves = [leaf for leaf in item.entry.leaves() if leaf.role in ("text", "link", "clickable")]
+    nodes = [leaf.node for leaf in leaves]
     yield from _price(
-        [n for leaf in leaves if MONEY.fullmatch((n := leaf.node).name) or "heading" in n.markup], item.name
+        nodes, [node for node in nodes if MONEY.fullmatch(node.name) or "heading" in node.markup], item.name
     )
     text = ""
     for leaf in leaves:
-        done = re.fullmatch(r"([A-Za-z]+ed)\b.{0,40}\bby", text.strip())
+        done = re.search(r"\b([A-Za-z]+ed)\b(?:(?!ed\b).){0,40}\bby$", text.strip())
         if done and leaf.role == "link":
             yield Fact(DONE_BY + done[1].lower(), leaf.node.name, leaf.node, item.name)
         if leaf.role == "link" and (count := re.fullmatch(r"([A-Z][a-z]{2,}s) (\d[\d,]*)", leaf.node.name)):
-            yield Fact(COUNT_OF + count[1].lower(), count[2], leaf.node, item.name)
+            yield from _count(leaf.node, count[2], count[1], item.name)
         text = f"{text} {leaf.node.name}" if leaf.role == "text" else ""
 
 
@@ -223,7 +240,8 @@ def _linked_facts(items: list[Item]) -> Iterator[Fact]:
                 by_slot[node.slot].append((item, node))
     for links in by_slot.values():
         addresses = {canonical(node.href) for _, node in links}
-        keys = {key for one in addresses for other in addresses for key, _ in one.query - other.query}
+        pairs = Counter(pair for one in addresses for pair in one.query)
+        keys = {key for (key, _), times in pairs.items() if times < len(addresses)}
         folders = {one.segments[-2] if len(one.segments) > 1 and is_id(one.segments[-1]) else "" for one in addresses}
         words = keys if len({one.path for one in addresses}) == 1 else folders
         if (
@@ -239,11 +257,18 @@ def _own_price(body: list[Branch], loose: list[Branch]) -> Iterator[Fact]:
     """A bare amount right under the main heading."""
     heading = next((b for b in body if b.role == "heading" and b.node.markup.get("level") == "1"), None)
     following = body[body.index(heading) + 1 :][:6] if heading else []
-    for before, branch in pairwise([heading, *following]):
-        # After a word or two it is that label's value, such as a balance, and no price.
-        is_labelled = before is not None and before.role == "text" and re.fullmatch(r"\w+( \w+)?:?", before.node.name)
-        if branch and branch in loose and MONEY.fullmatch(branch.node.name) and not is_labelled:
-            yield from _price([branch.node])
+    free = set(loose)
+    bare = [
+        branch.node
+        for before, branch in pairwise([heading, *following])
+        if branch in free and branch and MONEY.fullmatch(branch.node.name) and not (before and _is_caption(before))
+    ]
+    yield from _price([branch.node for branch in following if branch in free], bare)
+
+
+def _is_caption(branch: Branch) -> bool:
+    """After a word or two, an amount is that label's value, such as a balance, and no price."""
+    return branch.role == "text" and re.fullmatch(r"\w+( \w+)?:?", branch.node.name) is not None
 
 
 def _pager_text(root: Branch) -> list[Branch]:
@@ -266,16 +291,20 @@ def _list_facts(items: list[Item], loose: list[Branch], pager: list[Branch], pag
     nouns = {*_COUNTED, *re.findall(r"[a-z]+s\b", named.lower())}
     for line in lines(leaf for leaf in loose + pager if leaf.role == "text"):
         text = " ".join(node.name for node in line)
-        for number, noun in re.findall(r"(?<![\d.,$€£-])(\d[\d,]*) ([a-z]+)\b", text) if len(text) < 80 else ():
-            # "Showing 20 results" may count one page only, where "of 60" or "found 60" counts them all.
-            partial = re.search(rf"(?i)(showing|first|top|to|last|up to) {number}\b", text)
-            if noun in nouns and not partial and int(number.replace(",", "")) >= len(items):
-                yield Fact(TOTAL, number, next(node for node in line if number in node.name))
-    if len(items) < 3 or not all(item.has_details for item in items):
-        return
+        for found in _TOTAL.finditer(text) if len(text) < 80 else ():
+            number, noun = found.groups()
+            # "Showing 20 results" and "20 items per page" count one page, where "of 60" and "found 60" count all.
+            partial = _PART_OF_A_LIST.search(text[: found.start()]) or re.match(
+                r"(?i) ?(per|a page|/|each)", text[found.end() :]
+            )
+            node = next((node for node in line if number in node.name), None)
+            if node and noun in nouns and not partial and int(re.sub(r"\D", "", number)) >= len(items):
+                yield Fact(TOTAL, number, node)
     first = items[0]
-    if sum(node.slot == first.link.slot for node in page.nodes) == len(items):
-        yield Fact(FIRST, first.name, first.link)
+    is_whole = sum(node.slot == first.link.slot for node in page.nodes) == len(items)
+    if len(items) < 3 or not is_whole or not all(item.has_details for item in items):
+        return
+    yield Fact(FIRST, first.name, first.link)
     prices = [
         [amount(found) for leaf in item.entry.leaves() for found in MONEY.findall(leaf.node.name)] for item in items
     ]

@@ -35,18 +35,23 @@ def shown_name(node: Node) -> str:
     return node.markup.get("heading") or (shown if re.search(r"[^\W\d]{2}", shown) else node.name)
 
 
+def caption(name: str) -> str:
+    """A label without a count in brackets and its trailing marks. Other numbers may be part of it: `Size 10`."""
+    return re.sub(r"\s*\(\d[^)]*\)$", "", name).strip(" :*…›»‹«→←▾▼").removesuffix("...") or name
+
+
 def plain_label(name: str) -> str:
-    """A label without its counter and its trailing marks: `Issues 6` is `Issues`."""
-    bare = re.sub(r"^\d[\d,.]*k? (?=\D)|(?<=\D) \(?\d[\d,.]*k?\)?$|\s*\(\d[^)]*\)$", "", name)
-    return bare.strip(" :*…›»‹«→←▾▼").removesuffix("...") or name
+    """A menu's or a tab's label without its counter: `Issues 6` is `Issues`."""
+    return caption(re.sub(r"^\d[\d,.]*k? (?=\D)|(?<=\D) \d[\d,.]*k?$", "", name))
 
 
 def heading_text(heading: Branch) -> str:
-    """A heading without the small controls that end it, such as an edit link."""
+    """A heading without the small tools that end it, such as an edit link."""
     text = heading.node.name
-    for child in reversed(heading.children):
-        rest = re.sub(rf"[\s\[(]*{re.escape(child.node.name)}[\])]*$", "", text)
-        text = rest or text
+    for tool in (child.node for child in reversed(heading.children)):
+        is_tool = tool.role != "link" or "label" in tool.markup or re.fullmatch(r"(?i)edit\b.*|link|\W*", tool.name)
+        name = re.escape(tool.name)
+        text = re.sub(rf"\s*\[{name}\]$" + (rf"|\s*{name}$" if is_tool else ""), "", text) or text
     return text
 
 

@@ -131,8 +131,8 @@ def item_lists(root: Branch) -> list[ItemList]:
     found = []
     for members in by_slot.values():
         items = [Item(_name(link.node, entry), link.node, entry) for link, entry in members]
-        names = [item.name.casefold() for item in items]
-        distinct = [item for item in items if names.count(item.name.casefold()) == 1]
+        names = Counter(item.name.casefold() for item in items)
+        distinct = [item for item in items if names[item.name.casefold()] == 1]
         lone_link = len(members) == 1 and members[0][0] is members[0][1]
         if 2 * len(distinct) > len(items) and not lone_link:
             found.append(ItemList(distinct, is_furniture(members[0][0])))

@@ -26,7 +26,7 @@ from siteweaver.v1 import map_pb2 as siteweaver_dot_v1_dot_map__pb2
 from siteweaver.v1 import site_pb2 as siteweaver_dot_v1_dot_site__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bsiteweaver/v1/crawler.proto\x12\rsiteweaver.v1\x1a\x17siteweaver/v1/map.proto\x1a\x18siteweaver/v1/site.proto\"|\n\x0c\x43rawlRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12\x12\n\nmax_states\x18\x03 \x01(\x05\x12\x13\n\x0b\x64\x65pth_first\x18\x04 \x01(\x08\x12\x13\n\x0buse_teacher\x18\x05 \x01(\x08\"\x1c\n\rCrawlResponse\x12\x0b\n\x03map\x18\x01 \x01(\t\"`\n\x0f\x43rawlCheckpoint\x12#\n\x03map\x18\x01 \x01(\x0b\x32\x16.siteweaver.v1.SiteMap\x12(\n\x08\x61ttempts\x18\x02 \x03(\x0b\x32\x16.siteweaver.v1.Attempt\":\n\x07\x41ttempt\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0f\n\x07trigger\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\t\"1\n\x0cProbeRequest\x12!\n\x04site\x18\x01 \x01(\x0b\x32\x13.siteweaver.v1.Site\"9\n\rProbeResponse\x12(\n\x08\x66indings\x18\x01 \x03(\x0b\x32\x16.siteweaver.v1.Finding\"6\n\x07\x46inding\x12\x0f\n\x07subject\x18\x01 \x01(\t\x12\n\n\x02ok\x18\x02 \x01(\x08\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t2\x98\x01\n\x0e\x43rawlerService\x12\x42\n\x05\x43rawl\x12\x1b.siteweaver.v1.CrawlRequest\x1a\x1c.siteweaver.v1.CrawlResponse\x12\x42\n\x05Probe\x12\x1b.siteweaver.v1.ProbeRequest\x1a\x1c.siteweaver.v1.ProbeResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bsiteweaver/v1/crawler.proto\x12\rsiteweaver.v1\x1a\x17siteweaver/v1/map.proto\x1a\x18siteweaver/v1/site.proto\"|\n\x0c\x43rawlRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12\x12\n\nmax_states\x18\x03 \x01(\x05\x12\x13\n\x0b\x64\x65pth_first\x18\x04 \x01(\x08\x12\x13\n\x0buse_teacher\x18\x05 \x01(\x08\"\x1c\n\rCrawlResponse\x12\x0b\n\x03map\x18\x01 \x01(\t\"r\n\x0f\x43rawlCheckpoint\x12#\n\x03map\x18\x01 \x01(\x0b\x32\x16.siteweaver.v1.SiteMap\x12(\n\x08\x61ttempts\x18\x02 \x03(\x0b\x32\x16.siteweaver.v1.Attempt\x12\x10\n\x08restless\x18\x03 \x03(\t\":\n\x07\x41ttempt\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0f\n\x07trigger\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\t\"1\n\x0cProbeRequest\x12!\n\x04site\x18\x01 \x01(\x0b\x32\x13.siteweaver.v1.Site\"9\n\rProbeResponse\x12(\n\x08\x66indings\x18\x01 \x03(\x0b\x32\x16.siteweaver.v1.Finding\"6\n\x07\x46inding\x12\x0f\n\x07subject\x18\x01 \x01(\t\x12\n\n\x02ok\x18\x02 \x01(\x08\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t2\x98\x01\n\x0e\x43rawlerService\x12\x42\n\x05\x43rawl\x12\x1b.siteweaver.v1.CrawlRequest\x1a\x1c.siteweaver.v1.CrawlResponse\x12\x42\n\x05Probe\x12\x1b.siteweaver.v1.ProbeRequest\x1a\x1c.siteweaver.v1.ProbeResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,15 +38,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CRAWLRESPONSE']._serialized_start=223
   _globals['_CRAWLRESPONSE']._serialized_end=251
   _globals['_CRAWLCHECKPOINT']._serialized_start=253
-  _globals['_CRAWLCHECKPOINT']._serialized_end=349
-  _globals['_ATTEMPT']._serialized_start=351
-  _globals['_ATTEMPT']._serialized_end=409
-  _globals['_PROBEREQUEST']._serialized_start=411
-  _globals['_PROBEREQUEST']._serialized_end=460
-  _globals['_PROBERESPONSE']._serialized_start=462
-  _globals['_PROBERESPONSE']._serialized_end=519
-  _globals['_FINDING']._serialized_start=521
-  _globals['_FINDING']._serialized_end=575
-  _globals['_CRAWLERSERVICE']._serialized_start=578
-  _globals['_CRAWLERSERVICE']._serialized_end=730
+  _globals['_CRAWLCHECKPOINT']._serialized_end=367
+  _globals['_ATTEMPT']._serialized_start=369
+  _globals['_ATTEMPT']._serialized_end=427
+  _globals['_PROBEREQUEST']._serialized_start=429
+  _globals['_PROBEREQUEST']._serialized_end=478
+  _globals['_PROBERESPONSE']._serialized_start=480
+  _globals['_PROBERESPONSE']._serialized_end=537
+  _globals['_FINDING']._serialized_start=539
+  _globals['_FINDING']._serialized_end=593
+  _globals['_CRAWLERSERVICE']._serialized_start=596
+  _globals['_CRAWLERSERVICE']._serialized_end=748
 # @@protoc_insertion_point(module_scope)

@@ -90,6 +90,7 @@ class CrawlCheckpoint(_message.Message):
 
     MAP_FIELD_NUMBER: _builtins.int
     ATTEMPTS_FIELD_NUMBER: _builtins.int
+    RESTLESS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def map(self) -> _map_pb2.SiteMap:
         """The states and transitions that have been found."""
@@ -98,15 +99,20 @@ class CrawlCheckpoint(_message.Message):
     def attempts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Attempt]:
         """The triggers that have been tried, in order."""
 
+    @_builtins.property
+    def restless(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The slots whose content changes from load to load."""
+
     def __init__(
         self,
         *,
         map: _map_pb2.SiteMap | None = ...,
         attempts: _abc.Iterable[Global___Attempt] | None = ...,
+        restless: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["map", b"map"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempts", b"attempts", "map", b"map"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempts", b"attempts", "map", b"map", "restless", b"restless"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -288,6 +288,7 @@ class Check(_message.Message):
     URL_FIELD_NUMBER: _builtins.int
     CONTENT_FIELD_NUMBER: _builtins.int
     REQUEST_FIELD_NUMBER: _builtins.int
+    PARAMETERS_FIELD_NUMBER: _builtins.int
     answer: _builtins.str
     """The answer, as the page writes it."""
     url: _builtins.str
@@ -300,6 +301,10 @@ class Check(_message.Message):
     def request(self) -> Global___RequestCheck:
         """The write that the episode asks for."""
 
+    @_builtins.property
+    def parameters(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Parameters of `url`, as `name=value`, that must be there even if their value is one that often means "any"."""
+
     def __init__(
         self,
         *,
@@ -307,10 +312,11 @@ class Check(_message.Message):
         url: _builtins.str = ...,
         content: _abc.Iterable[_builtins.str] | None = ...,
         request: Global___RequestCheck | None = ...,
+        parameters: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "content", b"content", "request", b"request", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "content", b"content", "parameters", b"parameters", "request", b"request", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -25,21 +25,21 @@ _sym_db = _symbol_database.Default()
 from siteweaver.v1 import page_pb2 as siteweaver_dot_v1_dot_page__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17siteweaver/v1/map.proto\x12\rsiteweaver.v1\x1a\x18siteweaver/v1/page.proto\"\xb5\x01\n\x05State\x12\n\n\x02id\x18\x01 \x01(\t\x12/\n\x0bobservation\x18\x02 \x01(\x0b\x32\x1a.siteweaver.v1.Observation\x12\x10\n\x08template\x18\x03 \x01(\t\x12\r\n\x05\x64\x65pth\x18\x04 \x01(\x05\x12\x13\n\x0b\x61\x64\x64ressable\x18\x05 \x01(\x08\x12#\n\x05split\x18\x06 \x01(\x0e\x32\x14.siteweaver.v1.Split\x12\x14\n\x0c\x62\x65hind_write\x18\x07 \x01(\x08\"\xc1\x02\n\nTransition\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\t\x12%\n\x06\x61\x63tion\x18\x04 \x01(\x0b\x32\x15.siteweaver.v1.Action\x12$\n\x05\x66ills\x18\x05 \x03(\x0b\x32\x15.siteweaver.v1.Action\x12*\n\x06\x62\x65\x66ore\x18\x06 \x01(\x0b\x32\x1a.siteweaver.v1.Observation\x12)\n\x05\x61\x66ter\x18\x07 \x01(\x0b\x32\x1a.siteweaver.v1.Observation\x12(\n\x04held\x18\x08 \x01(\x0b\x32\x1a.siteweaver.v1.HeldRequest\x12\x0f\n\x07new_tab\x18\t \x01(\x08\x12(\n\x04sent\x18\n \x01(\x0b\x32\x1a.siteweaver.v1.HeldRequest\"G\n\nUnexplored\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03url\x18\x03 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\t\"\xe2\x01\n\x07SiteMap\x12$\n\x06states\x18\x01 \x03(\x0b\x32\x14.siteweaver.v1.State\x12.\n\x0btransitions\x18\x02 \x03(\x0b\x32\x19.siteweaver.v1.Transition\x12-\n\nunexplored\x18\x03 \x03(\x0b\x32\x19.siteweaver.v1.Unexplored\x12(\n\x04held\x18\x04 \x03(\x0b\x32\x1a.siteweaver.v1.HeldRequest\x12\x15\n\rbrowser_steps\x18\x05 \x01(\x05\x12\x11\n\tjudged_by\x18\x06 \x03(\t*U\n\x05Split\x12\x15\n\x11SPLIT_UNSPECIFIED\x10\x00\x12\x0f\n\x0bSPLIT_TRAIN\x10\x01\x12\x14\n\x10SPLIT_VALIDATION\x10\x02\x12\x0e\n\nSPLIT_TEST\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17siteweaver/v1/map.proto\x12\rsiteweaver.v1\x1a\x18siteweaver/v1/page.proto\"\xb5\x01\n\x05State\x12\n\n\x02id\x18\x01 \x01(\t\x12/\n\x0bobservation\x18\x02 \x01(\x0b\x32\x1a.siteweaver.v1.Observation\x12\x10\n\x08template\x18\x03 \x01(\t\x12\r\n\x05\x64\x65pth\x18\x04 \x01(\x05\x12\x13\n\x0b\x61\x64\x64ressable\x18\x05 \x01(\x08\x12#\n\x05split\x18\x06 \x01(\x0e\x32\x14.siteweaver.v1.Split\x12\x14\n\x0c\x62\x65hind_write\x18\x07 \x01(\x08\"\xe6\x02\n\nTransition\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\t\x12%\n\x06\x61\x63tion\x18\x04 \x01(\x0b\x32\x15.siteweaver.v1.Action\x12$\n\x05\x66ills\x18\x05 \x03(\x0b\x32\x15.siteweaver.v1.Action\x12*\n\x06\x62\x65\x66ore\x18\x06 \x01(\x0b\x32\x1a.siteweaver.v1.Observation\x12)\n\x05\x61\x66ter\x18\x07 \x01(\x0b\x32\x1a.siteweaver.v1.Observation\x12(\n\x04held\x18\x08 \x01(\x0b\x32\x1a.siteweaver.v1.HeldRequest\x12\x0f\n\x07new_tab\x18\t \x01(\x08\x12(\n\x04sent\x18\n \x01(\x0b\x32\x1a.siteweaver.v1.HeldRequest\x12#\n\x05split\x18\x0b \x01(\x0e\x32\x14.siteweaver.v1.Split\"G\n\nUnexplored\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03url\x18\x03 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\t\"\xe2\x01\n\x07SiteMap\x12$\n\x06states\x18\x01 \x03(\x0b\x32\x14.siteweaver.v1.State\x12.\n\x0btransitions\x18\x02 \x03(\x0b\x32\x19.siteweaver.v1.Transition\x12-\n\nunexplored\x18\x03 \x03(\x0b\x32\x19.siteweaver.v1.Unexplored\x12(\n\x04held\x18\x04 \x03(\x0b\x32\x1a.siteweaver.v1.HeldRequest\x12\x15\n\rbrowser_steps\x18\x05 \x01(\x05\x12\x11\n\tjudged_by\x18\x06 \x03(\t*U\n\x05Split\x12\x15\n\x11SPLIT_UNSPECIFIED\x10\x00\x12\x0f\n\x0bSPLIT_TRAIN\x10\x01\x12\x14\n\x10SPLIT_VALIDATION\x10\x02\x12\x0e\n\nSPLIT_TEST\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'siteweaver.v1.map_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SPLIT']._serialized_start=878
-  _globals['_SPLIT']._serialized_end=963
+  _globals['_SPLIT']._serialized_start=915
+  _globals['_SPLIT']._serialized_end=1000
   _globals['_STATE']._serialized_start=69
   _globals['_STATE']._serialized_end=250
   _globals['_TRANSITION']._serialized_start=253
-  _globals['_TRANSITION']._serialized_end=574
-  _globals['_UNEXPLORED']._serialized_start=576
-  _globals['_UNEXPLORED']._serialized_end=647
-  _globals['_SITEMAP']._serialized_start=650
-  _globals['_SITEMAP']._serialized_end=876
+  _globals['_TRANSITION']._serialized_end=611
+  _globals['_UNEXPLORED']._serialized_start=613
+  _globals['_UNEXPLORED']._serialized_end=684
+  _globals['_SITEMAP']._serialized_start=687
+  _globals['_SITEMAP']._serialized_end=913
 # @@protoc_insertion_point(module_scope)

@@ -112,6 +112,7 @@ class Transition(_message.Message):
     HELD_FIELD_NUMBER: _builtins.int
     NEW_TAB_FIELD_NUMBER: _builtins.int
     SENT_FIELD_NUMBER: _builtins.int
+    SPLIT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique in its map."""
     source: _builtins.str
@@ -120,6 +121,8 @@ class Transition(_message.Message):
     """The state after. Equal to `source` when the request was held."""
     new_tab: _builtins.bool
     """The action opened a new tab."""
+    split: Global___Split.ValueType
+    """It shows two pages. If either is held out, so is the transition."""
     @_builtins.property
     def action(self) -> _page_pb2.Action:
         """The action that caused the change. Its id belongs to `before`."""
@@ -157,10 +160,11 @@ class Transition(_message.Message):
         held: _page_pb2.HeldRequest | None = ...,
         new_tab: _builtins.bool = ...,
         sent: _page_pb2.HeldRequest | None = ...,
+        split: Global___Split.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "after", b"after", "before", b"before", "held", b"held", "sent", b"sent"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "after", b"after", "before", b"before", "fills", b"fills", "held", b"held", "id", b"id", "new_tab", b"new_tab", "sent", b"sent", "source", b"source", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "after", b"after", "before", b"before", "fills", b"fills", "held", b"held", "id", b"id", "new_tab", b"new_tab", "sent", b"sent", "source", b"source", "split", b"split", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

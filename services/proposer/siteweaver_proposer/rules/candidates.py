@@ -51,7 +51,9 @@ class Candidate:
         if last and not last.href and not last.exact and not self.about:
             # Its address is unknown until it is clicked.
             return f"{canonical(last.to.url).path.rpartition('/')[0]}/{last.label}"
-        return item_key(self.about or (last and (last.href or last.to.url)) or self.place.view.url)
+        return item_key(
+            self.about or (last and (last.href or last.to.url)) or self.place.view.url, self.place.view.start_url
+        )
 
     @cached_property
     def section(self) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from siteweaver.pages.addresses import canonical, is_paging, settings
 from siteweaver.pages.forms import form_of, is_select
-from siteweaver.pages.layout import plain_label, shown_name
+from siteweaver.pages.layout import caption, plain_label, shown_name
 from siteweaver.pages.lists import record_entries
 from siteweaver.pages.outline import Branch
 from siteweaver.v1.map_pb2 import Transition
@@ -21,7 +21,7 @@ _NOT_A_FILTER = re.compile(r"(?i)view|lang\w*|locale|layout|style|\w*mode|print\
 _NO_CHOICE = re.compile(
     r"(?i)(all|any|none|no|default|choose|select|clear|reset|search|relevanc[ey]|featured|sort menu)\b.*|\W*|.{41,}"
 )
-_EMPTY = re.compile(r"^0 | \(?0\)?$")
+_EMPTY = re.compile(r"^0 | \(0\)$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ def _link_choices(view: View, opener: Leg | None, tried: dict[str, Transition]) 
     usual = Counter(pair for changed in distinct for pair in changed)
     signed = any(value.startswith("-") for _, value in usual)
     for branch in controls:
-        node, label = branch.node, plain_label(shown_name(branch.node))
+        node, label = branch.node, caption(shown_name(branch.node))
         own = [
             pair
             for pair in links.get(branch, ())
@@ -110,6 +110,8 @@ def _link_choices(view: View, opener: Leg | None, tried: dict[str, Transition]) 
             continue
         if "active" in node.markup or {"current", "checked", "selected"} & set(node.states) or _EMPTY.search(node.name):
             continue
+        # "2 Closed" counts the closed ones, as its parameter shows. "4 stars" and "Size 10" are values.
+        label = plain_label(label) if plain_label(label).lower() == value.lower() else label
         by_column = branch.within("columnheader") is not None
         if by_column and (signed or "sc" in value[-2:]):
             label += ", descending" if re.search(r"^-|desc$", value) else ", ascending"
@@ -151,9 +153,9 @@ def _caption(branch: Branch, view: View) -> str:
             return re.sub(r"(?i)^filter(s| by)? ?| filters?$", "", holder.node.name)
         if holder.role in ("definition", "list") and holder.parent:
             before = holder.parent.children[: holder.parent.children.index(holder)]
-            caption = next((one for one in reversed(before) if one.role != holder.role), None)
+            heading = next((one for one in reversed(before) if one.role != holder.role), None)
             names = (
-                [leaf.node.name for leaf in caption.leaves()] if caption and caption.role in ("term", "heading") else []
+                [leaf.node.name for leaf in heading.leaves()] if heading and heading.role in ("term", "heading") else []
             )
             if names and names[0] != view.subject:
                 return plain_label(names[0])
@@ -174,7 +176,7 @@ def _select_choices(view: View, opener: Leg | None, tried: dict[str, Transition]
             yield Choice(
                 plain_label(node.name),
                 key,
-                plain_label(option),
+                caption(option),
                 key if not transition or (form and form.reads) else _changed_key(transition, key),
                 typing,
                 view.scrolls_to(node),

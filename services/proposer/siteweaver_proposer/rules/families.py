@@ -78,11 +78,8 @@ class Families:
         """The mapped pages that an item's page will resemble."""
         href = item.link.href
         sampled = [view for view, known in self._samples[item.link.slot].items() if _same_shape(known.link.href, href)]
-        pages = (view for view in self._views.by_id.values() if not view.under)
         usual = Counter(view.template for view in sampled).most_common(1)
-        return [view for view in sampled if view.template == usual[0][0]] or [
-            view for view in pages if differ_by_id(view.url, href)
-        ]
+        return [view for view in sampled if view.template == usual[0][0]] or self._views.numbered_like(href)
 
     def is_unique(self, slot: str, name: str) -> bool:
         """Whether no other item in any list of this kind has the name."""
@@ -104,11 +101,6 @@ def _side_lists(view: View) -> Iterator[ItemList]:
                 if opens and canonical(link.href) != canonical(item.link.href):
                     by_slot[link.slot].append(replace(item, link=link))
         yield from (ItemList(items, in_furniture=False) for items in by_slot.values())
-
-
-def differ_by_id(one: str, other: str) -> bool:
-    parts = differences(one, other)
-    return bool(parts) and all(is_id(a) and is_id(b) for a, b in parts or ())
 
 
 def _same_kind(one: str, other: str) -> bool:

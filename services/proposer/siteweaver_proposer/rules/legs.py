@@ -19,7 +19,7 @@ from siteweaver.pages.lists import ItemList, record_entries
 from siteweaver.pages.outline import Branch
 from siteweaver.v1.map_pb2 import Transition
 from siteweaver.v1.page_pb2 import Action, Node, Target
-from siteweaver_proposer.rules.families import Families, differ_by_id, is_about, noun_of, refines
+from siteweaver_proposer.rules.families import Families, is_about, noun_of, refines
 from siteweaver_proposer.rules.views import View, Views
 
 _AIMLESS = re.compile(
@@ -133,7 +133,7 @@ class Legs:
         """Where a link of this label led for another item."""
         tried = (one for one in self._by_label[label] if link.href and one.source != one.target)
         same = (one for one in tried if 0 < len(differences(one.action.target.href, link.href) or ()) <= 2)
-        numbered = (view for view in self.views.by_id.values() if not view.under and differ_by_id(view.url, link.href))
+        numbered = iter(self.views.numbered_like(link.href) if link.href else ())
         return next((self.views.by_id[one.target] for one in same), None) or next(numbered, None)
 
     def _is_vocabulary(self, label: str, branch: Branch) -> bool:

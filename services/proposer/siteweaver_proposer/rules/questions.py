@@ -98,9 +98,8 @@ class Questions:
             if _is_worth_asking(fact, text) and (place.items or not item or self._legs.is_unique(item)):
                 varies = len({other.value for other in view.facts if other.label == fact.label}) > 1
                 worth, scrolls = _fluency(fact) + (0.5 if varies else -1.5), view.scrolls_to(fact.node)
-                yield Candidate(
-                    "lookup", text, place, fact.label, (), scrolls, fact.reading, links.get(fact.row, ""), worth
-                )
+                about = links.get(fact.row, "") or (item.to.url if item and item.exact else "")
+                yield Candidate("lookup", text, place, fact.label, (), scrolls, fact.reading, about, worth)
 
 
 def _shows(text: str, value: str) -> bool:

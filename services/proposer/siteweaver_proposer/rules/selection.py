@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
+from siteweaver.pages.addresses import canonical
 from siteweaver.runtime.run_store import digest
 from siteweaver.v1.data_pb2 import Task
 from siteweaver_proposer.rules.candidates import Candidate, variant
+from siteweaver_proposer.rules.legs import Kind
 
 _SHARES = {"lookup": 0.43, "filter": 0.2, "navigation": 0.18, "search": 0.11, "write": 0.08}
 _LEAST_QUESTIONS = 0.4
@@ -16,6 +18,7 @@ _MAKES_UP = 12.0
 _ALIKE = 0.72
 """Two tasks that share more of their words than this are alike."""
 _SHORTLIST = 4
+_OPENING = re.compile(r"^(show me|show|list|open|take me to|i'd like to see) ")
 
 
 def _words(text: str) -> frozenset[str]:
@@ -74,13 +77,27 @@ class _Chosen:
         return candidate.worth + 1.2 * owed + _MAKES_UP * asks + length - repeats - crowding - wordy
 
 
+def _unambiguous(candidates: list[Candidate]) -> list[Candidate]:
+    """Leave out the tasks whose words would fit more than one outcome."""
+
+    def meaning(one: Candidate) -> str:
+        return _OPENING.sub("", one.text.casefold())
+
+    outcomes: dict[str, set[Hashable]] = defaultdict(set)
+    for one in candidates:
+        last = one.place.legs[-1] if one.place.legs else None
+        page = canonical(last.href or last.to.url).page if last and last.kind is not Kind.SEARCH else ""
+        outcomes[meaning(one)].add((page, *one.parameters))
+    return [one for one in candidates if len(outcomes[meaning(one)]) == 1]
+
+
 def select(candidates: Iterable[Candidate], count: int, existing: Sequence[Task]) -> list[Task]:
     """Up to `count` tasks, each the most valuable given those before it. The same map gives the same tasks."""
     chosen = _Chosen()
     for task in existing:
         chosen.add(task)
     pools: dict[tuple[str, int, float], list[Candidate]] = defaultdict(list)
-    for candidate in sorted(candidates, key=lambda one: variant(one.text, str(one.steps))):
+    for candidate in sorted(_unambiguous(list(candidates)), key=lambda one: variant(one.text, str(one.steps))):
         pools[candidate.pattern, candidate.steps, candidate.worth].append(candidate)
     tasks: list[Task] = []
     while len(tasks) < count and any(pools.values()):

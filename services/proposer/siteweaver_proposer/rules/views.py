@@ -2,11 +2,12 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from siteweaver.pages import facts
-from siteweaver.pages.addresses import Address, canonical
+from siteweaver.pages.addresses import Address, canonical, is_id
 from siteweaver.pages.layout import subject
 from siteweaver.pages.lists import ItemList, item_lists, main_list
 from siteweaver.pages.outline import Branch, outline
@@ -22,6 +23,7 @@ class View:
 
     state: State
     page: Page
+    start_url: str
     under: "View | None" = None
     """For a menu, dialog or tab, the state in which it was opened."""
     exits: list[Transition] = field(default_factory=list)
@@ -77,15 +79,18 @@ class Views:
     def __init__(self, site_map: SiteMap, pages: list[Page]) -> None:
         # A task starts on the site as it is, so what lies behind a write is no place for one.
         states = (pair for pair in zip(site_map.states, pages, strict=True) if not pair[0].behind_write)
-        self.by_id = {state.id: View(state, page) for state, page in states}
+        self.by_id = {state.id: View(state, page, pages[0].url) for state, page in states}
         self.start = self.by_id[site_map.states[0].id]
-        self.transitions = [_as_held(one) for one in site_map.transitions if one.source in self.by_id]
+        transitions = map(_as_held, site_map.transitions)
+        self.transitions = [one for one in transitions if one.source in self.by_id and one.target in self.by_id]
         self.of_template: dict[str, list[View]] = defaultdict(list)
+        self._numbered: dict[Hashable, list[View]] = defaultdict(list)
         self._at: dict[Address, View] = {}
         for view in self.by_id.values():
             self.of_template[view.template].append(view)
             if view.state.addressable:
                 self._at.setdefault(canonical(view.url), view)
+                self._numbered[_without_ids(view.url)].append(view)
         for transition in self.transitions:
             source, target = self.by_id[transition.source], self.by_id[transition.target]
             source.exits.append(transition)
@@ -99,6 +104,12 @@ class Views:
         """The view that a link leads to, if it was mapped."""
         return self._at.get(canonical(href)) if href else None
 
+    def numbered_like(self, href: str) -> list[View]:
+        """The pages whose addresses differ from this one in their ids alone."""
+        return [
+            view for view in self._numbered.get(_without_ids(href), [])[:4] if canonical(view.url) != canonical(href)
+        ]
+
     def behind(self, view: View, control: Node) -> View | None:
         """The view that a control of a view leads to, by its address or by a recorded transition."""
         for transition in view.exits:
@@ -110,6 +121,12 @@ class Views:
                 if is_plain:
                     return self.by_id[transition.target]
         return self.at(control.href)
+
+
+def _without_ids(url: str) -> Hashable:
+    address = canonical(url)
+    query = frozenset((key, "" if is_id(value) else value) for key, value in address.query)
+    return address.origin, tuple("" if is_id(part) else part for part in address.segments), query
 
 
 def _as_held(transition: Transition) -> Transition:

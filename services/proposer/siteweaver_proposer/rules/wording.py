@@ -56,7 +56,8 @@ def _section(place: Place) -> str:
     """Two sections may each have a page of one name, so a page is given with its section."""
     label = _page_label(place)
     above = [leg.label for leg in place.tail if leg.kind is not Kind.SEARCH][:-1]
-    names = [one for one in above if is_noun(one) and len(one.split()) <= 2 and not contains(label, singular(one))]
+    fitting = [one for one in above if len(one.split()) <= 2 and not contains(label, singular(one))]
+    names = [one if is_noun(one) else quoted(one) for one in fitting if is_noun(one) or not one.isascii()]
     return f" under {names[-1]}" if names and not place.items else ""
 
 
