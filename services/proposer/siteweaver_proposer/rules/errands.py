@@ -1,9 +1,12 @@
 """Tasks that go somewhere, and tasks that end on a write."""
 
+import re
 from collections.abc import Iterator
 
+from siteweaver.pages.addresses import canonical
 from siteweaver.pages.forms import is_select
 from siteweaver.pages.layout import plain_label
+from siteweaver.splits import item_key
 from siteweaver.v1.data_pb2 import Move
 from siteweaver.v1.map_pb2 import Transition
 from siteweaver.v1.page_pb2 import Action, Target
@@ -39,6 +42,8 @@ def writes(place: Place, views: Views) -> Iterator[Candidate]:
         on_a_tab = not transition.fills and bool(place.tail) and place.tail[-1].kind is Kind.MENU
         if len(buttons) != 1 or buttons[0].within("row") or on_a_tab or not _fills_matter(transition, place.view):
             continue
+        if place.items and not _is_aimed_at(transition, place, views):
+            continue
         entries = [(plain_label(fill.target.name), fill.value) for fill in transition.fills]
         if text := wording.write(place, plain_label(target.name), entries):
             fills = [Action(name="type", value=fill.value, target=fill.target) for fill in transition.fills]
@@ -60,3 +65,12 @@ def _fills_matter(transition: Transition, view: View) -> bool:
     ]
     is_typed = not transition.fills or not all(map(is_select, fields))
     return is_typed and all("required" in node.states or node.markup.get("tag") == "textarea" for node in fields)
+
+
+def _is_aimed_at(transition: Transition, place: Place, views: Views) -> bool:
+    """Whether a write names the item whose page it was on. "Star" on an issue's page stars its repository."""
+    page = canonical(item_key(views.by_id[transition.source].url))
+    names = [*page.segments[-1 - len(place.tail) :], *(value for _, value in page.query)]
+    own = {form for name in names for form in (name, name.replace("_", " "), *re.findall(r"(?<=[_-])\d+$", name))}
+    request = canonical(transition.held.url)
+    return bool(own & {*request.segments, *(value for _, value in request.query), *transition.held.values.values()})

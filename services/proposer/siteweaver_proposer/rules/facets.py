@@ -21,7 +21,7 @@ _NOT_A_FILTER = re.compile(r"(?i)view|lang\w*|locale|layout|style|\w*mode|print\
 _NO_CHOICE = re.compile(
     r"(?i)(all|any|none|no|default|choose|select|clear|reset|search|relevanc[ey]|featured|sort menu)\b.*|\W*|.{41,}"
 )
-_EMPTY = re.compile(r"^0 | \(0\)$")
+_EMPTY = re.compile(r"^0 | \(?0\)?$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,8 +110,8 @@ def _link_choices(view: View, opener: Leg | None, tried: dict[str, Transition]) 
             continue
         if "active" in node.markup or {"current", "checked", "selected"} & set(node.states) or _EMPTY.search(node.name):
             continue
-        # "2 Closed" counts the closed ones, as its parameter shows. "4 stars" and "Size 10" are values.
-        label = plain_label(label) if plain_label(label).lower() == value.lower() else label
+        # "2 Closed" counts the closed ones, as its parameter is a plain word. "4 stars" and "Size 10" are values.
+        label = plain_label(label) if re.fullmatch(r"[A-Za-z_]{3,}", value) else label
         by_column = branch.within("columnheader") is not None
         if by_column and (signed or "sc" in value[-2:]):
             label += ", descending" if re.search(r"^-|desc$", value) else ", ascending"

@@ -266,7 +266,16 @@ def write(place: Place, button: str, entries: list[tuple[str, str]]) -> str:
     if text and len(entries) == 1 and owner and re.match(r"(?i)post|submit|send|add|save|comment|reply", button):
         return f"Post the {text[0].lower()} {quoted(entries[0][1])} on {owner}."
     fields = [f"the {lowered(name)} {quoted(value)}" for name, value in entries if is_noun(name)]
-    aims = [one for one in (_page_label(place), button) if re.match(r"(?i)(add|create|write|post|send|new) \w", one)]
+    # The page's name says what its plain "Save" does, but not what "Save draft" or "Preview" beside it does.
+    verb, _, rest = button.partition(" ")
+    is_plain = re.fullmatch(r"(?i)save|submit|create|add|post|send|publish", verb) and contains(
+        _page_label(place), rest
+    )
+    aims = [
+        one
+        for one in (_page_label(place) if is_plain else "", button)
+        if re.match(r"(?i)(add|create|write|post|send|new) \w", one)
+    ]
     if not aims or len(fields) != len(entries) or len(fields) > 3:
         return ""
     aim = re.sub(r"^(\w+) (\w+)$", r"\1 a \2", re.sub(r"^new ", "create a new ", lowered(aims[0])))
