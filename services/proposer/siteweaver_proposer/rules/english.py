@@ -33,7 +33,8 @@ def lowered(label: str) -> str:
 def is_noun(label: str) -> bool:
     """Whether "the ... of" can be put around a label."""
     words = label.lower().split()
-    plain = re.fullmatch(r"[A-Za-z][A-Za-z. -]*( \([\w. ]+\))?", label) and 0 < len(words) <= 5
+    is_phrase = 0 < len(words) <= 5 and not {"you", "your", "a", "an"}.intersection(words[1:])
+    plain = is_phrase and re.fullmatch(r"[A-Za-z][A-Za-z. -]*( \([\w. ]+\))?", label)
     return bool(plain) and not _VERB_OR_SMALL_WORD.fullmatch(words[0]) and not is_participle(label)
 
 
