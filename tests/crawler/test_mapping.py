@@ -167,7 +167,9 @@ def tree_site(asked):
     children = "".join(
         f'<a href="{asked.path.rstrip("/")}/{name}">{asked.path} {name}</a> ' for name in ("left", "right")
     )
-    return f"<h1>{asked.path}</h1><nav>{children}</nav>" if asked.path.count("/") < 3 else "<h1>Leaf</h1>"
+    # Each page is a design of its own, so none is left out as more of the same.
+    rows = "".join(f'<p class="{part}{asked.path.replace("/", "-")}">{part}</p>' for part in ("a", "b", "c"))
+    return f"<h1>{asked.path}</h1>{rows}<nav>{children}</nav>" if asked.path.count("/") < 3 else "<h1>Leaf</h1>"
 
 
 async def test_a_larger_budget_goes_on_from_the_checkpoint(server, crawl):

@@ -13,7 +13,7 @@ from siteweaver_proposer.rules.legs import Kind
 _SHARES = {"lookup": 0.43, "filter": 0.2, "navigation": 0.18, "search": 0.11, "write": 0.08}
 _LEAST_QUESTIONS = 0.4
 _LEAST_MEAN_STEPS = 4.3
-"""While the questions or the mean fall short, a task that makes up for it goes before any that does not."""
+"""While these fall short or a kind is missing, a task that makes up for it goes before any that does not."""
 _MAKES_UP = 12.0
 _ALIKE = 0.72
 """Two tasks that share more of their words than this are alike."""
@@ -70,11 +70,12 @@ class _Chosen:
         owed = max(-5.0, min(_SHARES[candidate.kind] * (self._count + 1) - of_kind, 6.0))
         lacking = min(0.0, self._spare_steps + steps - _LEAST_MEAN_STEPS) - min(0.0, self._spare_steps)
         length = 0.4 * min(steps, 5) - 0.7 * max(0, steps - 6) - 3 * (steps < 3) + _MAKES_UP / 2 * min(lacking, 1.0)
-        asks = candidate.kind == "lookup" and of_kind < _LEAST_QUESTIONS * (self._count + 1)
+        too_few = candidate.kind == "lookup" and of_kind < _LEAST_QUESTIONS * (self._count + 1)
+        makes_up = too_few or (not of_kind and self._count > len(_SHARES))
         repeats = 1.3 * of_pattern + 0.5 * of_ask + 0.9 * self._uses["item", candidate.item]
         crowding = 6 * (self._uses["section", candidate.section] + of_page) / (self._count + 4)
         wordy = 0.3 * max(0, len(candidate.text.split()) - 14)
-        return candidate.worth + 1.2 * owed + _MAKES_UP * asks + length - repeats - crowding - wordy
+        return candidate.worth + 1.2 * owed + _MAKES_UP * makes_up + length - repeats - crowding - wordy
 
 
 def _unambiguous(candidates: list[Candidate]) -> list[Candidate]:
