@@ -64,6 +64,13 @@ def choices(view: View, legs: Legs) -> list[Choice]:
             found += [choice for choice in offered if sibling is view or choice.sorts]
     # Changing what the page's own address has chosen would undo the way to it.
     fixed = {key for key, _ in settings(view.url)}
+    # A category that has a heading of its own is a place, and no filter.
+    places = {
+        leg.action.target.slot
+        for leg in legs.of(view)
+        if leg.kind is Kind.MENU and leg.to.template == view.template and leg.to.subject != view.subject
+    }
+    found = [choice for choice in found if choice.action.target.slot not in places]
     distinct: dict[tuple[str, str], Choice] = {}
     for choice in found:
         if choice.key not in fixed and not _NO_CHOICE.fullmatch(choice.value):
