@@ -68,8 +68,9 @@ class _Chosen:
         steps = candidate.steps
         of_kind, of_pattern, of_page, of_ask = (self._uses[trait] for trait in _traits(candidate.pattern))
         owed = max(-5.0, min(_SHARES[candidate.kind] * (self._count + 1) - of_kind, 6.0))
+        urgency = _MAKES_UP / 2 + 3 * min(max(0.0, -self._spare_steps), 4.0)
         lacking = min(0.0, self._spare_steps + steps - _LEAST_MEAN_STEPS) - min(0.0, self._spare_steps)
-        length = 0.4 * min(steps, 5) - 0.7 * max(0, steps - 6) - 3 * (steps < 3) + _MAKES_UP / 2 * min(lacking, 1.0)
+        length = 0.4 * min(steps, 5) - 0.7 * max(0, steps - 6) - 3 * (steps < 3) + urgency * min(lacking, 1.0)
         too_few = candidate.kind == "lookup" and of_kind < _LEAST_QUESTIONS * (self._count + 1)
         makes_up = too_few or (not of_kind and self._count > len(_SHARES))
         repeats = 1.3 * of_pattern + 0.5 * of_ask + 0.9 * self._uses["item", candidate.item]
