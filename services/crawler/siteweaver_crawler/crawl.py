@@ -17,6 +17,7 @@ from siteweaver_crawler.probe import broken_advice
 from siteweaver_crawler.triggers import Trigger, Way
 
 _TABS = 2
+_STEPS_PER_TAB = 80
 _CHECKPOINT = "crawl"
 
 Progress = Callable[[int, str], Awaitable[None]]
@@ -74,6 +75,12 @@ class Crawl:
         await self._graph.start(seen)
 
     async def _explore(self, session: Session) -> None:
+        # A tab keeps some of every page that it has shown, so each is replaced after a while.
+        while await self._explore_in_new_tab(session):
+            pass
+
+    async def _explore_in_new_tab(self, session: Session) -> bool:
+        """False when nothing is left to try."""
         async with session.tab() as tab:
             explorer = Explorer(tab, session.site.url, self._graph, self._store, self._judges.filler)
             while trigger := await self._next(explorer.at):
@@ -88,6 +95,9 @@ class Crawl:
                 await self._progress(len(self._graph.states), self._graph.map.states[-1].observation.title)
                 if time.monotonic() > self._save_after:
                     await self._save()
+                if tab.steps >= _STEPS_PER_TAB:
+                    return True
+        return False
 
     async def _next(self, at: State | None) -> Trigger | None:
         """An empty frontier ends the crawl only when no other tab can still add to it."""
