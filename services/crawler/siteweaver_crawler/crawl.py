@@ -128,7 +128,7 @@ class Crawl:
     async def _add(self, trigger: Trigger, transition: Transition, seen: Seen) -> State | None:
         """Add what a trigger gave to the map. Returns the state that the tab is left in, if that is known."""
         graph, source = self._graph, self._graph.states[trigger.source]
-        if held := next((one for one in seen.held if not one.background), None):
+        if held := seen.held_request:
             graph.leave(trigger, held.reason, held.sign)
             if held.reason == "write":
                 transition.held.CopyFrom(held)

@@ -181,6 +181,6 @@ class Explorer:
         await self._step(transition.action)
         transition.before.CopyFrom(await store_observation(self._store, before.page, before.screenshot))
         transition.after.CopyFrom(await store_observation(self._store, self._seen.page, self._seen.screenshot))
-        if sent := next((one for one in self._seen.sent if not one.background), None):
+        if sent := self._seen.sent_request:
             transition.sent.CopyFrom(sent)
         transition.new_tab = self._seen.tabs > before.tabs

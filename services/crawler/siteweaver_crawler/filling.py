@@ -29,7 +29,7 @@ _SHORT_TEXT = "Spring update"
 class Filler(Protocol):
     """The judgement of what a person would enter."""
 
-    def notice(self, page: Page, template: str) -> None:
+    def notice(self, page: Page) -> None:
         """Learn the site's words from a new state."""
 
     async def value(self, page: Page, field: Node) -> str:
@@ -47,7 +47,7 @@ class RulesFiller:
         """What the mapped pages are about, and whether each is a record."""
         self._listed: Counter[str] = Counter()
 
-    def notice(self, page: Page, template: str) -> None:
+    def notice(self, page: Page) -> None:
         root = outline(page.nodes)
         self._subjects[subject(page, root)] = describes_a_record(page)
         if (listed := main_list(root)) and len(listed.items) > 1:

@@ -181,7 +181,7 @@ class Graph:
         if revealed is None:
             self._pages[canonical(page.url)] = state
             self._templates.learn(state.template, page)
-            self._judges.filler.notice(page, state.template)
+            self._judges.filler.notice(page)
             self._describing |= {state.id} if describes_a_record(page) else set()
         else:
             self._overlays[canonical(page.url), revealed] = state

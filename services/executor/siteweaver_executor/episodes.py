@@ -73,9 +73,9 @@ class Episode:
         if decision.action.name in actions.ENDINGS:
             return False
         self.seen = await self._tab.step(decision.action, whole=survey)
-        if sent := next((one for one in self.seen.sent if not one.background), None):
+        if sent := self.seen.sent_request:
             self.trajectory.sent.CopyFrom(sent)
-        request = next((one for one in self.seen.held if not one.background), None)
+        request = self.seen.held_request
         if request and request.reason == "write":
             self.trajectory.held.CopyFrom(request)
         elif request or self.seen.error:

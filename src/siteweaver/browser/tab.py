@@ -53,7 +53,17 @@ class Seen:
     @property
     def request(self) -> HeldRequest | None:
         """The held or sent request that the action itself asked for."""
-        return next((one for one in self.held + self.sent if not one.background), None)
+        return self.held_request or self.sent_request
+
+    @property
+    def held_request(self) -> HeldRequest | None:
+        """The action's own request, if it was held."""
+        return _asked_for(self.held)
+
+    @property
+    def sent_request(self) -> HeldRequest | None:
+        """The action's own write, if it went through."""
+        return _asked_for(self.sent)
 
     @property
     def login_lost(self) -> bool:
@@ -296,9 +306,13 @@ class Tab:
         await self._attempt(lambda: place.document.call("reveal", place.row))
 
 
+def _asked_for(requests: list[HeldRequest]) -> HeldRequest | None:
+    return next((one for one in requests if not one.background), None)
+
+
 def _outcome(seen: Seen) -> list[str]:
     notes = [f"The site answered with status {seen.page.status}."] if seen.page.status >= 400 else []
-    request = next((one for one in seen.held if not one.background), None)
+    request = seen.held_request
     if request and not seen.error:
         notes.append(f"Held, not sent: {request.method} {request.url[:200]} ({request.sign}).")
     return notes

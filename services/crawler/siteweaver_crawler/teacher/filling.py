@@ -41,8 +41,8 @@ class TeacherFiller:
         self._teacher = teacher
         self._rules = rules
 
-    def notice(self, page: Page, template: str) -> None:
-        self._rules.notice(page, template)
+    def notice(self, page: Page) -> None:
+        self._rules.notice(page)
 
     async def value(self, page: Page, field: Node) -> str:
         values = await self._ask(page, [field], None)
