@@ -131,7 +131,7 @@ def test_a_file_saved_on_windows_is_read_or_refused_by_its_encoding(written):
         (URL + '[privacy]\nmask = ".mail"', "[privacy] mask must be a list"),
         (URL + '[login]\nusername = "ann"', "needs either username and password_env, or storage_state"),
         (URL + '[writes]\nallow = ["/api/search"]', "must be a method and an address"),
-        (URL + '[tasks]\nabout = "x"', "rules only"),
+        (URL + '[tasks]\nfile = "ours.txt"', "There is no file"),
         (URL + "[limits]\nbudget_usd = inf", "[limits] budget_usd must be a finite number"),
         ("", "url is missing"),
         ("url = shop.test", "line 1"),

@@ -52,6 +52,14 @@ def contains(text: str, part: str) -> bool:
     return fold(part) in fold(text)
 
 
+def states(text: str, part: str) -> bool:
+    """Like `contains`, but 5 is not in 15 or in 5.2, nor "pan" in "panel"."""
+    part = fold(part)
+    before = r"(?<![0-9a-z])(?<!\d[.,])" if part[:1].isdigit() else "(?<![a-z])" * part[:1].isalpha()
+    after = r"(?![.,]?\d)" if part[-1:].isdigit() else "(?![a-z])" * part[-1:].isalpha()
+    return re.search(before + re.escape(part) + after, fold(text)) is not None
+
+
 def same_address(wanted: str, reached: str) -> bool:
     """Equal but for the host, the order of parameters, and parameters that change nothing."""
 

@@ -29,7 +29,7 @@ def stages(teacher, tmp_path):
 def test_a_run_that_is_killed_and_then_meets_its_cap_pays_for_no_answer_twice(siteweaver, teacher, tmp_path):
     sent, killed = threading.Event(), threading.Event()
     teacher.script = [FINE, FINE, lambda _: sent.set() or (killed.wait(60) and FINE), FINE]
-    with siteweaver.start(f"{RUN} --budget 0.0039") as process:
+    with siteweaver.start(f"{RUN} --budget 0.0035") as process:
         try:
             assert sent.wait(60)
         finally:
@@ -40,13 +40,12 @@ def test_a_run_that_is_killed_and_then_meets_its_cap_pays_for_no_answer_twice(si
     stopped = siteweaver(RUN, 3).stdout
     report = json.loads((tmp_path / "out/report.json").read_text())
     assert (report["status"], report["teacher_calls"]) == ("stopped", len(teacher.asked))
-    assert len(teacher.asked) * CALL_NANO_USD / 1e9 < report["cost_usd"] <= 0.0039
-    assert "The budget of $0.0039 is reached" in stopped
+    assert len(teacher.asked) * CALL_NANO_USD / 1e9 < report["cost_usd"] <= 0.0035
+    assert "The budget of $0.0035 is reached" in stopped
 
     finished = siteweaver(stopped.partition("To go on: siteweaver")[2]).stdout
     assert [user_text(request)[-2] for request in teacher.requests] == list("0122345")
     assert "7 calls" in finished
-    assert "used for the map only" in finished
     stored = b"".join(path.read_bytes() for path in (tmp_path / "out").rglob("*") if path.is_file())
     assert KEY.encode() not in stored
     assert teacher.url.encode() not in stored

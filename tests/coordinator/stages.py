@@ -87,6 +87,12 @@ class Proposer(Stage):
             ]
         )
 
+    async def FindAnchors(self, request, _context=None):
+        return proposer_pb2.FindAnchorsResponse()
+
+    async def ProposeAt(self, request, _context=None):
+        raise AssertionError("This map has no anchors.")
+
 
 class Executor(Stage):
     async def Execute(self, request, _context=None):
@@ -96,7 +102,7 @@ class Executor(Stage):
             Step(observation=await self.observe(request.run, request.task.id), action={"name": "none", "value": "€5"}),
         ]
         trajectory = Trajectory(steps=steps, browser_steps=2, held=HELD if request.task.id == "t1" else None)
-        return executor_pb2.ExecuteResponse(trajectory=trajectory)
+        return executor_pb2.ExecuteResponse(trajectory=trajectory, task=request.task)
 
     async def Replay(self, request, _context=None):
         await self.called(request.run, "Replay", request.task.id)
@@ -106,7 +112,7 @@ class Executor(Stage):
 class Verifier(Stage):
     async def Verify(self, request, _context=None):
         if await self.called(request.run, "Verify", request.task.id):
-            return verifier_pb2.VerifyResponse(drop=Drop(reason="ungrounded"))
+            return verifier_pb2.VerifyResponse(drop=Drop(reason="ungrounded"), dropped_task=request.task)
         replay = executor_pb2.ReplayRequest(run=request.run, task=request.task, trajectory=request.trajectory)
         replayed = await ExecutorServiceStub(self.context.channel("executor")).Replay(replay)
         pair = Pair(

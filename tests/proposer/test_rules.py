@@ -8,7 +8,7 @@ from siteweaver.v1.crawler_pb2 import CrawlRequest
 from siteweaver.v1.map_pb2 import SiteMap
 from siteweaver.v1.site_pb2 import Site
 from siteweaver_crawler.service import Crawler
-from siteweaver_proposer.propose import candidates
+from siteweaver_proposer.rules.propose import candidates
 from siteweaver_proposer.rules.selection import select
 from siteweaver_proposer.rules.views import Views
 from tests.servers import PageServer

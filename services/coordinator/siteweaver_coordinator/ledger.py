@@ -1,5 +1,6 @@
 """The keys of a run's work items, and an index in memory of those that the store has settled."""
 
+import math
 from collections import Counter
 from collections.abc import AsyncIterator
 from typing import Self
@@ -10,12 +11,13 @@ from siteweaver.runtime.worker import SET_ASIDE
 from siteweaver.v1.crawler_pb2 import CrawlCheckpoint, CrawlResponse
 from siteweaver.v1.data_pb2 import Drop, Pair, PriorSample, Task
 from siteweaver.v1.executor_pb2 import ExecuteResponse
-from siteweaver.v1.map_pb2 import SiteMap
-from siteweaver.v1.proposer_pb2 import DescribeRequest, DescribeResponse, ProposeResponse
+from siteweaver.v1.map_pb2 import SiteMap, State, Transition
+from siteweaver.v1.proposer_pb2 import DescribeRequest, DescribeResponse, ProposeAtResponse, ProposeResponse
 from siteweaver.v1.run_pb2 import Example, Report, RunSpec, RunStatus
 from siteweaver.v1.verifier_pb2 import VerifyResponse
 from siteweaver.v1.work_pb2 import Failure
 from siteweaver_coordinator import saved
+from siteweaver_coordinator.anchoring import Proposals
 
 _EXAMPLES = 5
 
@@ -25,8 +27,25 @@ def crawl_key(max_states: int) -> str:
     return f"crawl/{max_states:010}"
 
 
+def proposal_key(number: int) -> str:
+    """Of a teacher's proposal."""
+    return f"anchored/{number:07}"
+
+
+def subject_key(subject: State | Transition) -> str:
+    return f"describe/{digest(serialized(_describing(subject)))}"
+
+
+def _describing(subject: State | Transition) -> DescribeRequest:
+    return DescribeRequest(state=subject) if isinstance(subject, State) else DescribeRequest(transition=subject)
+
+
 def task_key(stage: str, task: Task) -> str:
     return f"{stage}/{digest(task.id.encode())}"
+
+
+def final_task(verdict: VerifyResponse) -> Task:
+    return verdict.pair.task if verdict.HasField("pair") else verdict.dropped_task
 
 
 class Ledger:
@@ -44,7 +63,12 @@ class Ledger:
         self.drops: dict[str, Drop] = {}
         self.kept: dict[str, Example] = {}
         self.set_aside: dict[str, str] = {}
+        self.anchored = Proposals()
         self._proposals: list[str] = []
+        self._places: dict[str, int] = {}
+        self._goals: dict[str, str] = {}
+        """The first kept task that has each goal."""
+        self._edits: Counter[str] = Counter()
         self._browser_steps: dict[str, int] = {}
 
     @classmethod
@@ -58,8 +82,11 @@ class Ledger:
             if described := await store.result(key, DescribeResponse):
                 ledger.note_samples(key, described)
         for key in await store.result_keys("propose"):
+            # Each list of tasks was made after so many of the teacher's, and they are read in that order.
+            await ledger._read_anchored(int(key.split("-")[1]))
             if proposed := await store.result(key, ProposeResponse):
                 ledger.note_tasks(key, proposed)
+        await ledger._read_anchored(math.inf)
         for name in await store.saved_names():
             if name.startswith(SET_ASIDE) and (failure := await store.load(name, Failure)):
                 ledger.set_aside[name.removeprefix(SET_ASIDE)] = failure.message
@@ -70,12 +97,17 @@ class Ledger:
                 ledger.note_verdict(task, verified)
         return ledger
 
+    async def _read_anchored(self, most: float) -> None:
+        while self.anchored.count < most and (
+            proposed := await self.store.result(proposal_key(self.anchored.count), ProposeAtResponse)
+        ):
+            self.note_proposal(proposed.task)
+
     async def note_map(self, max_states: int, response: CrawlResponse) -> None:
         self.site_map = await self.store.get_message(response.map, SiteMap)
         self.map_key, self.map_limit = response.map, max_states
-        subjects = [DescribeRequest(state=state) for state in self.site_map.states]
-        subjects += [DescribeRequest(transition=transition) for transition in self.site_map.transitions]
-        self.subjects = {f"describe/{digest(serialized(subject))}": subject for subject in subjects}
+        subjects: list[State | Transition] = [*self.site_map.states, *self.site_map.transitions]
+        self.subjects = {subject_key(subject): _describing(subject) for subject in subjects}
         self.sample_counts = {key: count for key, count in self.sample_counts.items() if key in self.subjects}
 
     async def note_unfinished_map(self) -> None:
@@ -90,34 +122,59 @@ class Ledger:
     def note_tasks(self, key: str, response: ProposeResponse) -> None:
         self._proposals.append(key)
         for task in response.tasks:
-            self.tasks.setdefault(task.id, task)
+            self._add(task)
+
+    def note_proposal(self, task: Task) -> bool:
+        """Whether it stands."""
+        if stands := self.anchored.accept(task):
+            self._add(task)
+        return stands
+
+    def _add(self, task: Task) -> None:
+        if task.id not in self.tasks:
+            self._places[task.id] = len(self.tasks)
+            self.tasks[task.id] = task
+            self.anchored.know(task)
 
     def note_trajectory(self, task: Task, response: ExecuteResponse) -> None:
         self._browser_steps[task_key("execute", task)] = response.trajectory.browser_steps
 
     def note_verdict(self, task: Task, response: VerifyResponse) -> None:
         self._browser_steps[task_key("verify", task)] = response.browser_steps
-        if response.HasField("pair"):
-            pair = response.pair
-            self.kept[task.id] = Example(
-                task=pair.task.text, answer=pair.check.answer, steps=len(pair.trajectory.steps)
-            )
-        else:
+        self._edits.update(one.event for one in final_task(response).history)
+        if not response.HasField("pair"):
             self.drops[task.id] = response.drop
+            return
+        pair = response.pair
+        self.kept[task.id] = Example(task=pair.task.text, answer=pair.check.answer, steps=len(pair.trajectory.steps))
+        if task.source == "teacher":
+            # Other words, or a refinement, can lead to a pair that the run has. The one proposed first stays.
+            goal = digest(serialized(pair.check) + pair.task.item.encode())
+            first, *later = sorted({task.id, self._goals.get(goal, task.id)}, key=self._places.__getitem__)
+            self._goals[goal] = first
+            for twin in later:
+                del self.kept[twin]
+                self.drops[twin] = Drop(reason="duplicate", detail="an earlier pair has the same outcome")
 
-    def next_proposal_key(self, max_tasks: int) -> str | None:
-        """None if this map has been asked for this many tasks already. Keys sort in the order of asking."""
-        asked = f"-{max_tasks}-{self.map_key}"
-        if any(key.endswith(asked) for key in self._proposals):
+    def next_list_key(self, what: str) -> str | None:
+        """The key for a list of tasks. None if it has been asked for already. Keys sort in the order of asking."""
+        if any(key.split("-", 2)[2] == what for key in self._proposals):
             return None
-        return f"propose/{len(self._proposals):06}{asked}"
+        return f"propose/{len(self._proposals):06}-{self.anchored.count}-{what}"
 
     def has_verdict(self, task: Task) -> bool:
         return task.id in self.kept or self.drop_of(task) is not None
 
-    def wanted_tasks(self, max_tasks: int) -> list[Task]:
-        """Lowering the limit gives up the tasks beyond it, except those that are done."""
-        return [task for place, task in enumerate(self.tasks.values()) if place < max_tasks or self.has_verdict(task)]
+    def wanted_tasks(self, spec: RunSpec) -> list[Task]:
+        """Lowering the limit, or taking a line out of the user's file, gives up the tasks that are not done."""
+        own = set(spec.own_tasks)
+        room = spec.max_tasks - len(own)
+        wanted = []
+        for task in self.tasks.values():
+            room -= task.source != "user"
+            if self.has_verdict(task) or (task.text in own if task.source == "user" else room >= 0):
+                wanted.append(task)
+        return wanted
 
     async def samples(self) -> AsyncIterator[PriorSample]:
         """In the order of the map."""
@@ -132,8 +189,15 @@ class Ledger:
             if task.id in self.kept and (verified := await self.store.result(task_key("verify", task), VerifyResponse)):
                 yield verified.pair
 
+    async def dropped(self) -> AsyncIterator[tuple[Task, Drop]]:
+        """Each task as it was left, in the order of proposal."""
+        for task in self.tasks.values():
+            if drop := self.drop_of(task):
+                verified = await self.store.result(task_key("verify", task), VerifyResponse)
+                yield final_task(verified) if verified else task, drop
+
     def report(self, spec: RunSpec, status: RunStatus.ValueType) -> Report:
-        tasks = self.wanted_tasks(spec.max_tasks)
+        tasks = self.wanted_tasks(spec)
         return Report(
             status=status,
             url=spec.site.url,
@@ -150,6 +214,10 @@ class Ledger:
             examples=self._examples(),
             budget_usd=spec.budget_usd,
             map_judged_by=self.site_map.judged_by,
+            proposed_by=Counter(task.source for task in tasks),
+            replaced=self.anchored.replaced,
+            refinements=self._edits["refined"],
+            repairs=self._edits["repaired"],
         )
 
     def drop_of(self, task: Task) -> Drop | None:

@@ -37,6 +37,5 @@ async def _pair_lines(ledger: Ledger) -> AsyncIterator[bytes]:
 
 
 async def _drop_lines(ledger: Ledger) -> AsyncIterator[bytes]:
-    for task in ledger.tasks.values():
-        if drop := ledger.drop_of(task):
-            yield rows.encoded(rows.drop_row(task, drop))
+    async for task, drop in ledger.dropped():
+        yield rows.encoded(rows.drop_row(task, drop))

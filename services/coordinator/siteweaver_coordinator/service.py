@@ -21,6 +21,9 @@ from siteweaver_coordinator.ledger import Ledger
 from siteweaver_coordinator.public_files import publish
 from siteweaver_coordinator.run import Run
 
+_SHARE_OF_THE_MAP = 0.2
+"""Of a whole run's budget. Rules finish the map, so that a small budget still buys pairs."""
+
 
 class Coordinator:
     """Implements `CoordinatorService`."""
@@ -39,7 +42,8 @@ class Coordinator:
             spec = specs.merged(request.spec, await store.load(saved.SPEC, RunSpec), await saved.has_work(store))
             if spec.use_teacher:
                 gateway = TeacherGatewayServiceStub(self._context.channel("teacher-gateway"))
-                await gateway.SetBudget(SetBudgetRequest(run=request.run, budget_usd=spec.budget_usd))
+                shares = {} if spec.map_only else {"map": _SHARE_OF_THE_MAP}
+                await gateway.SetBudget(SetBudgetRequest(run=request.run, budget_usd=spec.budget_usd, shares=shares))
             await store.save(saved.SPEC, specs.storable(spec))
             await saved.give_another_chance(store)
             ledger = await Ledger.read(store)

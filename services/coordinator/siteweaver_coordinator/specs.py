@@ -3,11 +3,10 @@
 import math
 
 from siteweaver.errors import BadInputError
-from siteweaver.teacher.account import DEFAULT_BUDGET_USD
+from siteweaver.limits import DEFAULT_BUDGET_USD, DEFAULT_LIMIT
 from siteweaver.v1.run_pb2 import RunSpec
 from siteweaver.v1.site_pb2 import Site, Writes
 
-DEFAULT_LIMIT = 200
 _RESET_FIELDS = ("reset_command", "reset_url", "reset_folder")
 
 
@@ -24,6 +23,8 @@ def merged(asked: RunSpec, stored: RunSpec | None, has_work: bool) -> RunSpec:
         spec.budget_usd = earlier.budget_usd if earlier.HasField("budget_usd") else DEFAULT_BUDGET_USD
     if not 0 <= spec.budget_usd < math.inf:
         raise BadInputError("The budget must be a finite number of dollars, zero or more.")
+    if spec.own_tasks and not spec.use_teacher and not spec.map_only:
+        raise BadInputError("[tasks] file needs a teacher, since rules can do only their own tasks. Set [teacher.m1].")
     return spec
 
 

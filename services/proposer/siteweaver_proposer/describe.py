@@ -33,6 +33,7 @@ _ROLES = {
 class PageAccount:
     """What one look at a state gives. The question is empty when the page has no fact to ask for."""
 
+    source: str
     description: str
     question: str
     answer: str
@@ -42,6 +43,7 @@ class PageAccount:
 class TransitionAccount:
     """What one look at a transition gives. `change` does not mention the action."""
 
+    source: str
     element: str
     change: str
 
@@ -49,19 +51,16 @@ class TransitionAccount:
 class Describer(Protocol):
     """The judgement of what is worth saying about a state or a transition."""
 
-    source: str
+    async def page(self, page: Page, screenshot: str) -> PageAccount: ...
 
-    async def page(self, page: Page) -> PageAccount: ...
-
-    async def transition(self, transition: Transition, before: Page, after: Page) -> TransitionAccount: ...
+    async def transition(self, transition: Transition, before: Page, after: Page, marked: str) -> TransitionAccount:
+        """`marked` is the blob of the screenshot before, with the control marked."""
 
 
 class RulesDescriber:
     """Describes from the tree alone, and only what is in view."""
 
-    source = "rules"
-
-    async def page(self, page: Page) -> PageAccount:
+    async def page(self, page: Page, screenshot: str) -> PageAccount:
         root = _in_view(page)
         topic = subject(page, root)
         regions = [
@@ -84,6 +83,7 @@ class RulesDescriber:
         if own:
             fact = own[zlib.crc32(page.url.encode()) % len(own)]
             return PageAccount(
+                "rules",
                 description,
                 sentence(
                     wording.ask(
@@ -95,20 +95,20 @@ class RulesDescriber:
                 fact.value,
             )
         heading = next((b for b in content(root) if b.role == "heading" and b.node.markup.get("level") == "1"), None)
-        return PageAccount(description, "What is the main heading of this page?" if heading else "", topic)
+        return PageAccount("rules", description, "What is the main heading of this page?" if heading else "", topic)
 
-    async def transition(self, transition: Transition, before: Page, after: Page) -> TransitionAccount:
+    async def transition(self, transition: Transition, before: Page, after: Page, marked: str) -> TransitionAccount:
         action = transition.action
         control = next((node for node in before.nodes if action.element and node.id == action.element), None)
         effect, change = _effect(transition, before, after)
         if control is None:
-            return TransitionAccount("", change)
+            return TransitionAccount("rules", "", change)
         if action.name == "type":
             use = "Choosing one of its options" if is_select(control) else "Typing into it and pressing Enter"
         else:
             use = "Pointing at it" if action.name == "hover" else "Clicking it"
         use = f"Filling in the form and {use.lower()}" if transition.fills else use
-        return TransitionAccount(f"The marked element is {_control(control)}. {use} {effect}.", change)
+        return TransitionAccount("rules", f"The marked element is {_control(control)}. {use} {effect}.", change)
 
 
 def _in_view(page: Page) -> Branch:

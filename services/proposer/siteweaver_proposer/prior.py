@@ -26,9 +26,9 @@ def _sample(base: PriorSample, kind: str, pictures: list[str], completion: str, 
 async def state_samples(state: State, store: RunStore, describer: Describer) -> list[PriorSample]:
     """A page description and a question."""
     page = await load_page(store, state.observation)
-    account = await describer.page(page)
+    account = await describer.page(page, state.observation.screenshot)
     base, picture = (
-        PriorSample(split=state.split, source=describer.source, anchor=state.id),
+        PriorSample(split=state.split, source=account.source, anchor=state.id),
         [state.observation.screenshot],
     )
     answer = account.answer if account.question else ""
@@ -41,11 +41,11 @@ async def state_samples(state: State, store: RunStore, describer: Describer) -> 
 async def transition_samples(transition: Transition, store: RunStore, describer: Describer) -> list[PriorSample]:
     """An element description, and a forward and an inverse transition."""
     before, after = await load_page(store, transition.before), await load_page(store, transition.after)
-    account = await describer.transition(transition, before, after)
-    base = PriorSample(split=transition.split, source=describer.source, anchor=transition.id)
     controls = [node for node in before.nodes if node.id and node.id == transition.action.element]
     picture = await asyncio.to_thread(images.mark, await store.get_blob(transition.before.screenshot), controls)
     marked = [await store.put_blob(picture, ".jpg")]
+    account = await describer.transition(transition, before, after, marked[0])
+    base = PriorSample(split=transition.split, source=account.source, anchor=transition.id)
     element = "".join(map(tree.label, controls))
     action = notation(transition.action) + "".join(f" ({node.role} {tree.quote(node.name)})" for node in controls)
     inverse = f"{account.change}\nAction: {action}" if account.change else ""

@@ -1,28 +1,47 @@
 """The proposer's RPCs."""
 
+import asyncio
+
 from siteweaver.observations import load_page
 from siteweaver.runtime import Context
+from siteweaver.teacher.client import Teacher
+from siteweaver.v1 import proposer_pb2 as api
 from siteweaver.v1.map_pb2 import SiteMap
-from siteweaver.v1.proposer_pb2 import DescribeRequest, DescribeResponse, ProposeRequest, ProposeResponse
+from siteweaver_proposer.anchors import anchors
 from siteweaver_proposer.describe import Describer, RulesDescriber
 from siteweaver_proposer.prior import state_samples, transition_samples
-from siteweaver_proposer.propose import RulesTaskWriter, TaskWriter
+from siteweaver_proposer.rules.propose import propose
+from siteweaver_proposer.rules.views import Views
+from siteweaver_proposer.teacher.describe import TeacherDescriber
+from siteweaver_proposer.teacher.propose import propose_at
 
 
 class Proposer:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._describer: Describer = RulesDescriber()
-        self._writer: TaskWriter = RulesTaskWriter()
 
-    async def Describe(self, request: DescribeRequest, _context: object = None) -> DescribeResponse:
+    async def Describe(self, request: api.DescribeRequest, _context: object = None) -> api.DescribeResponse:
         store = self._context.store(request.run)
+        describer: Describer = RulesDescriber()
+        if request.use_teacher:
+            describer = TeacherDescriber(Teacher(self._context, request.run, "describe"), describer)
         if request.HasField("state"):
-            return DescribeResponse(samples=await state_samples(request.state, store, self._describer))
-        return DescribeResponse(samples=await transition_samples(request.transition, store, self._describer))
+            return api.DescribeResponse(samples=await state_samples(request.state, store, describer))
+        return api.DescribeResponse(samples=await transition_samples(request.transition, store, describer))
 
-    async def Propose(self, request: ProposeRequest, _context: object = None) -> ProposeResponse:
+    async def Propose(self, request: api.ProposeRequest, _context: object = None) -> api.ProposeResponse:
+        views = await self._views(request)
+        tasks = await asyncio.to_thread(propose, views, request.count, request.existing, request.steering)
+        return api.ProposeResponse(tasks=tasks)
+
+    async def FindAnchors(self, request: api.FindAnchorsRequest, _context: object = None) -> api.FindAnchorsResponse:
+        return api.FindAnchorsResponse(anchors=await asyncio.to_thread(anchors, await self._views(request)))
+
+    async def ProposeAt(self, request: api.ProposeAtRequest, _context: object = None) -> api.ProposeAtResponse:
+        teacher = Teacher(self._context, request.run, "propose")
+        return api.ProposeAtResponse(task=await propose_at(request, self._context.store(request.run), teacher))
+
+    async def _views(self, request: api.ProposeRequest | api.FindAnchorsRequest) -> Views:
         store = self._context.store(request.run)
         site_map = await store.get_message(request.map, SiteMap)
-        pages = [await load_page(store, state.observation) for state in site_map.states]
-        return ProposeResponse(tasks=await self._writer.propose(site_map, pages, request.count, request.existing))
+        return Views(site_map, [await load_page(store, state.observation) for state in site_map.states])

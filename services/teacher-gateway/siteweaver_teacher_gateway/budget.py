@@ -23,8 +23,17 @@ class Budget:
         self._in_flight = 0
         self._turn = asyncio.Condition()
 
-    async def set_cap(self, usd: float) -> None:
-        await self.store.save(_CAP, SetBudgetRequest(budget_usd=usd))
+    async def set_cap(self, cap: SetBudgetRequest) -> None:
+        await self.store.save(_CAP, cap)
+
+    async def is_share_spent(self, stage: str) -> bool:
+        """Whether a stage that has a share of the cap has used it. The rest is kept for the stages after it."""
+        cap = await self._cap()
+        if stage not in cap.shares:
+            return False
+        rows = (await read_account(self._context, self._run)).spending
+        spent = cost_usd(row for row in rows if row.stage == stage)
+        return spent > 0 and spent >= cap.shares[stage] * cap.budget_usd
 
     async def spent_usd(self) -> float:
         return cost_usd((await read_account(self._context, self._run)).spending)
@@ -54,8 +63,11 @@ class Budget:
                 await change_account(self._context, self._run, add=entry)
                 await self.store.save(LEDGER + name, entry)
 
+    async def _cap(self) -> SetBudgetRequest:
+        return await self.store.load(_CAP, SetBudgetRequest) or SetBudgetRequest()
+
     async def _make_room(self, worst: Spending) -> None:
-        cap = (await self.store.load(_CAP, SetBudgetRequest) or SetBudgetRequest()).budget_usd
+        cap = (await self._cap()).budget_usd
         async with self._turn:
             while not await change_account(self._context, self._run, add=worst, cap_usd=cap):
                 if not self._in_flight:

@@ -12,12 +12,12 @@ from aiolimiter import AsyncLimiter
 
 from siteweaver.errors import TeacherError
 from siteweaver.runtime.run_store import digest
-from siteweaver.teacher.account import SAVED
+from siteweaver.teacher.account import SAVED, add_to
+from siteweaver.teacher.pricing import Tokens, most_tokens, priced
 from siteweaver.v1.teacher_gateway_pb2 import AskRequest, AskResponse, Spending, TeacherSettings
 from siteweaver_teacher_gateway.budget import Budget
 from siteweaver_teacher_gateway.endpoint import Endpoint
-from siteweaver_teacher_gateway.pricing import most_tokens, priced
-from siteweaver_teacher_gateway.replies import Reply, Tokens, Trouble
+from siteweaver_teacher_gateway.replies import Reply, Trouble
 
 TRIES = 4
 MOST_FAILURES_IN_A_ROW = 3
@@ -64,16 +64,21 @@ class Model:
         async with self._asking.setdefault((request.run, name), asyncio.Lock()):
             if (stored := await budget.store.load(name, AskResponse)) is not None:
                 return stored
+            if await budget.is_share_spent(request.stage):
+                return AskResponse(failure=f"the {request.stage} has used its share of the budget")
+            spent = Spending()
             images = [await budget.store.get_blob(key) for key in request.images]
             retrying = stamina.AsyncRetryingCaller(attempts=TRIES, timeout=None, wait_initial=0.5, wait_max=10)
             try:
-                answer = await retrying(_is_worth_retrying, self._try, request, images, budget, name)
+                answer = await retrying(_is_worth_retrying, self._try, request, images, budget, name, spent)
             except _NoAnswerError as error:
-                return self._failed(error.reply)
+                return self._failed(error.reply, spent)
         self._failures = 0
         return answer
 
-    async def _try(self, request: AskRequest, images: Sequence[bytes], budget: Budget, name: str) -> AskResponse:
+    async def _try(
+        self, request: AskRequest, images: Sequence[bytes], budget: Budget, name: str, spent: Spending
+    ) -> AskResponse:
         bound = most_tokens(self.settings, request, images)
 
         async def pay(bill: Spending) -> Reply:
@@ -83,7 +88,9 @@ class Model:
                 self._note_excess(reply.tokens, bound)
             elif not reply.billed:
                 bill.CopyFrom(Spending(stage=bill.stage, model=bill.model))
+            add_to(spent, bill)
             if reply.answer is not None:
+                reply.answer.spent.CopyFrom(spent)
                 await budget.store.save(name, reply.answer)
             return reply
 
@@ -105,11 +112,11 @@ class Model:
             max(known.input, billed.input - bound.input), max(known.output, billed.output - bound.output)
         )
 
-    def _failed(self, reply: Reply) -> AskResponse:
+    def _failed(self, reply: Reply, spent: Spending) -> AskResponse:
         """One question may go unanswered. A teacher that answers none stops the run."""
         self._failures += 1
         if reply.trouble not in _STOPS and self._failures < MOST_FAILURES_IN_A_ROW:
-            return AskResponse(failure=reply.detail)
+            return AskResponse(failure=reply.detail, spent=spent)
         self._failures = 0
         what = _STOPS.get(reply.trouble, "keeps failing ({detail}). Mend that").format(detail=reply.detail)
         raise TeacherError(

@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, NonNegativeInt, PositiveInt, ValidationError
 
+from siteweaver.teacher.pricing import Tokens
 from siteweaver.v1.teacher_gateway_pb2 import AskResponse
 
 _LONGEST_WAIT_S = 120
@@ -29,12 +30,6 @@ class Trouble(Enum):
     KEY = auto()
     MODEL = auto()
     QUOTA = auto()
-
-
-@dataclass(frozen=True)
-class Tokens:
-    input: int
-    output: int
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ class TeacherGateway:
 
     async def SetBudget(self, request: api.SetBudgetRequest, _context: object = None) -> api.SetBudgetResponse:
         await self._context.shared(self._open_models)
-        await self._budget(request.run).set_cap(request.budget_usd)
+        await self._budget(request.run).set_cap(request)
         return api.SetBudgetResponse()
 
     async def Ask(self, request: api.AskRequest, _context: object = None) -> api.AskResponse:
@@ -52,7 +52,7 @@ class TeacherGateway:
     async def ProbeTeachers(
         self, request: api.ProbeTeachersRequest, _context: object = None
     ) -> api.ProbeTeachersResponse:
-        await self._budget(request.run).set_cap(request.budget_usd)
+        await self._budget(request.run).set_cap(api.SetBudgetRequest(budget_usd=request.budget_usd))
         findings = [await probe(self._context, request.run, *route) for route in self._routes.items()]
         return api.ProbeTeachersResponse(findings=findings)
 

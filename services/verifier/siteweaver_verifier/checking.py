@@ -56,12 +56,16 @@ def _filled(trajectory: Trajectory, pages: Sequence[Page], request: HeldRequest)
     """For each value that was entered into the submitted form, the field that carries it. Empty if none does."""
     last, fields = trajectory.steps[-1 - trajectory.HasField("sent")].observation.url, {}
     for step, page in zip(trajectory.steps, pages, strict=True):
-        if step.action.name == "type" and step.observation.url == last:
-            named = next(node.markup.get("name", "") for node in page.nodes if node.id == step.action.element)
-            # A select submits a code for the label that was chosen.
-            by_value = (name for name, value in request.values.items() if value == step.action.value)
-            is_choice = step.action.target.role == "combobox" and named in request.values
-            fields[step.action.value] = named if is_choice else next(by_value, "")
+        action = step.action
+        is_tick = action.name == "click" and action.target.role in ("checkbox", "radio")
+        if (action.name == "type" or is_tick) and step.observation.url == last:
+            named = next(node.markup.get("name", "") for node in page.nodes if node.id == action.element)
+            # A select or a radio button submits a code for the label that was chosen.
+            by_value = (name for name, value in request.values.items() if value == action.value)
+            if (is_tick or action.target.role == "combobox") and named in request.values:
+                fields[action.value or action.target.name] = named
+            elif not is_tick:
+                fields[action.value] = next(by_value, "")
     return fields
 
 

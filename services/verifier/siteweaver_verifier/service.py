@@ -1,11 +1,14 @@
 """The verifier's RPCs."""
 
 from siteweaver.runtime import Context
+from siteweaver.teacher import TAUGHT
+from siteweaver.teacher.client import Teacher
 from siteweaver.v1.data_pb2 import Task, Trajectory
 from siteweaver.v1.executor_pb2 import ReplayRequest
 from siteweaver.v1.executor_pb2_grpc import ExecutorServiceStub
+from siteweaver.v1.teacher_gateway_pb2 import ROUTE_M2
 from siteweaver.v1.verifier_pb2 import RecheckRequest, RecheckResponse, VerifyRequest, VerifyResponse
-from siteweaver_verifier.verify import Replay, recheck, verify
+from siteweaver_verifier.verify import Replay, Teachers, Verification, recheck
 
 
 class Verifier:
@@ -13,8 +16,12 @@ class Verifier:
         self._context = context
 
     async def Verify(self, request: VerifyRequest, _context: object = None) -> VerifyResponse:
-        store = self._context.store(request.run)
-        return await verify(request.task, request.trajectory, request.site.url, store, self._replay(request))
+        verification = Verification(self._context.store(request.run), self._replay(request), request.site.url)
+        if request.task.source in TAUGHT:
+            verification.teachers = Teachers(
+                *(Teacher(self._context, request.run, stage, ROUTE_M2) for stage in ("judge", "repair"))
+            )
+        return await verification.run(request.task, request.trajectory)
 
     async def Recheck(self, request: RecheckRequest, _context: object = None) -> RecheckResponse:
         store = self._context.store(request.run)

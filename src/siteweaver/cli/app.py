@@ -28,14 +28,16 @@ def _limit(what: str) -> object:
 _TARGET_HELP = "An address or a site.toml."
 Target = Annotated[str, typer.Argument(metavar="TARGET", help=_TARGET_HELP)]
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")]
-Out = Annotated[Path, typer.Option(metavar="DIR", help="The run folder. Running again resumes it.")]
+_OUT = typer.Option(metavar="DIR", help="The run folder. Running again resumes it.")
+Out = Annotated[Path, _OUT]
 MaxStates = Annotated[int | None, _limit("states to map")]
 MaxTasks = Annotated[int | None, _limit("tasks to try")]
 Budget = Annotated[
     float | None,
     typer.Option(min=0, metavar="USD", help="The most to pay teachers over the whole run. A resumed run keeps it."),
 ]
-Workers = Annotated[int, typer.Option(min=1, max=64, metavar="N", help="Tasks in a browser at once.")]
+_WORKERS = typer.Option(min=1, max=64, metavar="N", help="Tasks in a browser at once.")
+Workers = Annotated[int, _WORKERS]
 AllowWrites = Annotated[bool, typer.Option("--allow-writes", help="Send writes. Needs a reset in site.toml.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the report alone, as JSON.")]
 
@@ -107,18 +109,25 @@ def crawl(
 @app.command()
 def run(
     target: Target,
-    out: Out,
+    out: Annotated[Path | None, _OUT] = None,
     max_states: MaxStates = None,
     max_tasks: MaxTasks = None,
     budget: Budget = None,
-    workers: Workers = 2,
+    workers: Annotated[int | None, _WORKERS] = None,
     allow_writes: AllowWrites = False,
+    estimate: Annotated[bool, typer.Option("--estimate", help="Only say what it would cost. Spends nothing.")] = False,
     json: Json = False,
 ) -> None:
     """Map a site, and make prior samples and verified pairs."""
     from siteweaver.cli import runs
 
-    runs.run(target, runs.Options(out, max_states, max_tasks, budget, workers, json), allow_writes, map_only=False)
+    if out is None and not estimate:
+        raise typer.BadParameter("name the run folder, as in --out runs/first", param_hint="--out")
+    options = runs.Options(out or Path(), max_states, max_tasks, budget, workers, json)
+    if estimate:
+        runs.estimate(target, options, allow_writes)
+    else:
+        runs.run(target, options, allow_writes, map_only=False)
 
 
 @app.command()

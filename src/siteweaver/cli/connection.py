@@ -15,6 +15,7 @@ import grpc
 from siteweaver.cli.terminal import note
 from siteweaver.errors import SiteweaverError
 from siteweaver.runtime import Embedded, FolderStore, embedded, installed_services
+from siteweaver.runtime.services import ServiceFactory
 from siteweaver.v1.coordinator_pb2 import GetRunRequest, GetRunResponse
 from siteweaver.v1.coordinator_pb2_grpc import CoordinatorServiceStub
 from siteweaver.v1.teacher_gateway_pb2 import Teachers
@@ -33,15 +34,21 @@ INTERRUPTED = 130
 _SAME_SIGNAL_S = 1
 
 
+def gateway_to(teachers: Teachers | None) -> ServiceFactory | None:
+    if teachers is None:
+        return None
+    gateway: Callable[..., object] = installed_services(GATEWAY)[GATEWAY]
+    return partial(gateway, teachers=teachers)
+
+
 @asynccontextmanager
 async def connected(
-    folder: Path, *services: str, workers: int = 1, teachers: Teachers | None = None
+    folder: Path, *services: str, workers: int = 1, gateway: ServiceFactory | None = None
 ) -> AsyncIterator[tuple["CoordinatorServiceAsyncStub", Embedded]]:
     """A client of the coordinator, which runs over the folder beside the named services, or else all of them."""
     factories = installed_services(*services)
-    if teachers:
-        gateway: Callable[..., object] = installed_services(GATEWAY)[GATEWAY]
-        factories[GATEWAY] = partial(gateway, teachers=teachers)
+    if gateway:
+        factories[GATEWAY] = gateway
     async with embedded(FolderStore(folder), factories, workers) as runtime:
         yield CoordinatorServiceStub(runtime.context.channel("coordinator")), runtime
 

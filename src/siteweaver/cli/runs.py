@@ -1,13 +1,12 @@
 """The commands that make data: `demo`, `crawl` and `run`."""
 
-import asyncio
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from siteweaver.cli.connection import INTERRUPTED, RUN, complete, connected, stored_run
+from siteweaver.cli.connection import INTERRUPTED, complete, gateway_to, stored_run
 from siteweaver.cli.demo_site import demo_site
-from siteweaver.cli.progress import showing_progress
+from siteweaver.cli.following import follow
 from siteweaver.cli.run_folder import claimed
 from siteweaver.cli.summary import summary
 from siteweaver.cli.terminal import note, say, say_json
@@ -15,8 +14,7 @@ from siteweaver.errors import BadInputError
 from siteweaver.formats.rows import report_row
 from siteweaver.runtime.failures import to_error
 from siteweaver.settings import load_spec, load_teachers
-from siteweaver.v1 import coordinator_pb2 as api
-from siteweaver.v1.run_pb2 import Report, RunSpec, RunStatus
+from siteweaver.v1.run_pb2 import RunSpec, RunStatus
 from siteweaver.v1.teacher_gateway_pb2 import Teachers
 
 
@@ -26,8 +24,18 @@ class Options:
     max_states: int | None
     max_tasks: int | None
     budget: float | None
-    workers: int
+    workers: int | None
     json: bool
+
+    def limit(self, spec: RunSpec) -> None:
+        spec.max_states = self.max_states or spec.max_states
+        spec.max_tasks = self.max_tasks or spec.max_tasks
+        if self.budget is not None:
+            spec.budget_usd = self.budget
+
+    def lanes(self, teachers: Teachers | None) -> int:
+        """A task of a teacher's mostly waits, so more of them fit on one machine."""
+        return self.workers or (4 if teachers else 2)
 
 
 def demo(options: Options, allow_writes: bool) -> None:
@@ -42,6 +50,13 @@ def run(target: str, options: Options, allow_writes: bool, map_only: bool) -> No
     _make(spec, options, load_teachers(target))
 
 
+def estimate(target: str, options: Options, allow_writes: bool) -> None:
+    from siteweaver.cli.estimate import estimate
+
+    options.limit(spec := load_spec(target, allow_writes))
+    estimate(spec, load_teachers(target), options.lanes(None), options.json)
+
+
 def _make(asked: RunSpec | None, options: Options, teachers: Teachers | None = None) -> None:
     """No spec means the demo."""
     with claimed(options.out, create=True), ExitStack() as stack:
@@ -51,15 +66,13 @@ def _make(asked: RunSpec | None, options: Options, teachers: Teachers | None = N
             spec = stack.enter_context(demo_site(earlier_demo))
             if asked is not None:
                 spec.map_only, spec.use_teacher = asked.map_only, asked.use_teacher
+                spec.MergeFrom(RunSpec(steering=asked.steering, own_tasks=asked.own_tasks))
                 if asked.HasField("budget_usd"):
                     spec.budget_usd = asked.budget_usd
         else:
             spec = asked
-        spec.max_states = options.max_states or spec.max_states
-        spec.max_tasks = options.max_tasks or spec.max_tasks
-        if options.budget is not None:
-            spec.budget_usd = options.budget
-        report = complete(_follow(spec, options, teachers))
+        options.limit(spec)
+        report = complete(follow(spec, options.out, options.lanes(teachers), gateway_to(teachers)))
     if options.json:
         say_json(report_row(report))
     if report.status == RunStatus.RUN_STATUS_FAILED:
@@ -70,18 +83,3 @@ def _make(asked: RunSpec | None, options: Options, teachers: Teachers | None = N
         note(report.failure.message)
     if report.status == RunStatus.RUN_STATUS_STOPPED:
         raise SystemExit(report.failure.exit_status or INTERRUPTED)
-
-
-async def _follow(spec: RunSpec, options: Options, teachers: Teachers | None) -> Report:
-    async with connected(options.out, workers=options.workers, teachers=teachers) as (coordinator, runtime):
-        await coordinator.StartRun(api.StartRunRequest(run=RUN, spec=spec, workers=options.workers))
-        try:
-            with showing_progress() as show:
-                async for news in coordinator.WatchRun(api.WatchRunRequest(run=RUN)):
-                    for stage in news.progress:
-                        show(stage)
-            return news.report
-        except asyncio.CancelledError:
-            # Handlers first. The signal may have reached the browser too, and its death is no verdict on a task.
-            await runtime.stop_work()
-            return (await coordinator.StopRun(api.StopRunRequest(run=RUN))).report

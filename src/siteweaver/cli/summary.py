@@ -42,6 +42,12 @@ def _counts(report: Report, spec: RunSpec) -> Iterator[str]:
     if report.proposed or not spec.map_only:
         yield f"  prior       {report.prior_samples} samples"
         yield f"  pairs       {report.kept} kept of {report.proposed} tasks"
+    if set(report.proposed_by) - {"rules"} or report.replaced:
+        replaced = f"; replaced {_by_reason(report.replaced)}" * bool(report.replaced)
+        sources = _by_reason({f"by {who}": count for who, count in report.proposed_by.items()})
+        yield f"  proposed    {sources or 'none'}{replaced}"
+    if report.refinements or report.repairs:
+        yield f"  edited      {report.refinements} times in execution, {report.repairs} after a check"
     if report.dropped:
         yield f"  dropped     {_by_reason(report.dropped)}"
 
@@ -50,14 +56,11 @@ def _teacher(report: Report, spec: RunSpec) -> Iterator[str]:
     if report.spending:
         calls, cost = sum(spent.calls for spent in report.spending), cost_usd(report.spending)
         yield f"  teacher     {calls} call{'s' * (calls != 1)}, {dollars(cost)} of {dollars(report.budget_usd)}"
-        yield "              used for the map only: samples and tasks are made by rules"
     elif spec.use_teacher and report.status == RunStatus.RUN_STATUS_FINISHED:
-        asked = "teacher" in report.map_judged_by
-        why = "which raised no question for it" if asked else "which rules had made already; use a new folder"
-        yield f"  teacher     not called: it is used for the map only, {why}"
+        yield "  teacher     not called: nothing was left for it. Raise --max-tasks, or use a new folder"
     for spent in report.spending:
         if spent.unanswered:
-            yield f"  fell back   to rules for {spent.unanswered} of its judgements ({one_line(spent.problem, 100)})"
+            yield f"  no answer   to {spent.unanswered} in {spent.stage} ({one_line(spent.problem, 100)})"
 
 
 def _by_reason(counts: Mapping[str, int]) -> str:

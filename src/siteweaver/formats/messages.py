@@ -1,7 +1,7 @@
 """Steps and prior samples as chat messages. Whatever trains or runs a student renders its input here."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,7 +35,7 @@ def render_step(
     *, task: str, history: Sequence[Action], url: str, tree: str, screenshot: str, reasoning: str, action: Action
 ) -> Exchange:
     """The prompt depends on neither `reasoning` nor `action`: they are what the student must produce."""
-    prompt = _STEP.render(task=task, history=[_recalled(earlier) for earlier in history], url=url, tree=tree)
+    prompt = _STEP.render(task=task, history=[recalled(earlier) for earlier in history], url=url, tree=tree)
     return render_exchange([screenshot], prompt, f"{reasoning}\nAction: {notation(action)}")
 
 
@@ -47,13 +47,13 @@ def render_exchange(images: Sequence[str], prompt: str, completion: str) -> Exch
     )
 
 
-def _recalled(action: Action) -> str:
+def recalled(action: Action, quote: Callable[[str], str] = '"{}"'.format) -> str:
     """An id means nothing once its page is gone, so the history names the control instead."""
     if action.name not in ON_ELEMENT:
         return notation(action)
-    control = f'{action.target.role} "{action.target.name}"' if action.target.name else action.target.role
+    control = f"{action.target.role} {quote(action.target.name)}" if action.target.name else action.target.role
     if action.name == "type":
-        return f'type "{action.value}" into {control}' + (", then Enter" if action.enter else "")
+        return f"type {quote(action.value)} into {control}" + (", then Enter" if action.enter else "")
     return f"{action.name} {control}"
 
 

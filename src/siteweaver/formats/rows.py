@@ -57,12 +57,16 @@ def report_row(report: Report) -> Row:
         "proposed": report.proposed,
         "kept": report.kept,
         "dropped": dict(sorted(report.dropped.items())),
+        "proposed_by": dict(sorted(report.proposed_by.items())),
+        "replaced": dict(sorted(report.replaced.items())),
+        "refinements": report.refinements,
+        "repairs": report.repairs,
         "browser_steps": report.browser_steps,
         "teacher_calls": sum(spent.calls for spent in report.spending),
         "cost_usd": cost_usd(report.spending),
         "teacher_used_for": sorted({spent.stage for spent in report.spending}),
         "teacher_fallbacks": sum(spent.unanswered for spent in report.spending),
-        "spending": [_spending_row(spent) for spent in sorted(report.spending, key=lambda s: (s.stage, s.model))],
+        "spending": [spending_row(spent) for spent in sorted(report.spending, key=lambda s: (s.stage, s.model))],
         "set_aside": dict(sorted(report.set_aside.items())),
         "held": [_held_row(held) for held in report.held],
         "unexplored": dict(sorted(unexplored.items())),
@@ -134,11 +138,29 @@ def pair_row(pair: Pair, trees: Sequence[str], path: BlobPath) -> Row:
         "check": _check_row(pair.check),
         "ending": "held_write" if pair.trajectory.HasField("held") else "none",
         "steps": steps,
+        **_history_row(pair.task),
     }
 
 
 def drop_row(task: Task, drop: Drop) -> Row:
-    return {"id": task.id, "task": task.text, "kind": task.kind, "reason": drop.reason, "detail": drop.detail}
+    named = {"id": task.id, "task": task.text, "kind": task.kind, "source": task.source}
+    return {**named, "reason": drop.reason, "detail": drop.detail, **_history_row(task)}
+
+
+def _history_row(task: Task) -> Row:
+    history = [
+        {
+            "event": one.event,
+            "task": one.task,
+            "reason": one.reason,
+            "detail": one.detail,
+            "mode": one.mode,
+            "edits": list(one.edits),
+            **_cost_row(one.spent),
+        }
+        for one in task.history
+    ]
+    return {"anchor": task.anchor, "history": history, "cost_usd": cost_usd(one.spent for one in task.history)}
 
 
 def action_row(action: Action) -> Row:
@@ -184,17 +206,14 @@ def _held_row(held: HeldRequest) -> Row:
     }
 
 
-def _spending_row(spent: Spending) -> Row:
-    return {
-        "stage": spent.stage,
-        "model": spent.model,
-        "calls": spent.calls,
-        "input_tokens": spent.input_tokens,
-        "output_tokens": spent.output_tokens,
-        "cost_usd": cost_usd([spent]),
-        "fallbacks": spent.unanswered,
-        "problem": spent.problem,
-    }
+def spending_row(spent: Spending) -> Row:
+    failures = {"fallbacks": spent.unanswered, "problem": spent.problem}
+    return {"stage": spent.stage, "model": spent.model, **_cost_row(spent), **failures}
+
+
+def _cost_row(spent: Spending) -> Row:
+    tokens = {"input_tokens": spent.input_tokens, "output_tokens": spent.output_tokens}
+    return {"calls": spent.calls, **tokens, "cost_usd": cost_usd([spent])}
 
 
 def _split_name(split: Split.ValueType) -> str:

@@ -11,8 +11,10 @@ from pydantic import ValidationError
 
 from siteweaver.errors import BadInputError
 from siteweaver.settings._address import read_address
+from siteweaver.settings._files import read_tasks, read_text
 from siteweaver.settings._mistakes import first_mistake
 from siteweaver.settings._schema import BrowserTable, SiteFile
+from siteweaver.v1.data_pb2 import Steering
 from siteweaver.v1.run_pb2 import RunSpec
 from siteweaver.v1.site_pb2 import BrowserSettings, Login, Scope, Site, Writes
 from siteweaver.v1.teacher_gateway_pb2 import Teachers
@@ -31,6 +33,9 @@ def load_spec(target: str | Path, allow_writes: bool = False) -> RunSpec:
         spec = RunSpec(site=_site(written, path.parent), settings_file=str(path), **written.limits.model_dump())
         spec.use_teacher = written.teacher is not None
         spec.depth_first = written.crawl.order == "depth-first"
+        spec.steering.CopyFrom(Steering(about=written.tasks.about, examples=written.tasks.examples))
+        if written.tasks.file:
+            spec.own_tasks.extend(read_tasks(Path(_beside(path.parent, written.tasks.file))))
     else:
         spec = RunSpec(site=Site(url=read_address(str(target))))
     if allow_writes:
@@ -65,13 +70,7 @@ def _is_file(target: str | Path) -> bool:
 
 def _read(path: Path) -> SiteFile:
     try:
-        return SiteFile.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except FileNotFoundError:
-        raise BadInputError(f"There is no file {path}. `siteweaver init URL` writes a site.toml.") from None
-    except OSError as error:
-        raise BadInputError(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise BadInputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        return SiteFile.model_validate(tomllib.loads(read_text(path, "`siteweaver init URL` writes a site.toml.")))
     except tomllib.TOMLDecodeError as error:
         raise BadInputError(
             f"{path} is not valid TOML: {error}. Text goes in straight quotes, and in 'single' ones if it has a \\."

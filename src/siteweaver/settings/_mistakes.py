@@ -17,6 +17,7 @@ _EXPECTED = {
     "float_type": "must be a number, without quotes or a currency sign",
     "string_type": "must be text in quotes",
     "string_too_short": "must not be empty",
+    "string_too_long": "is too long",
     "string_pattern_mismatch": "must be an http or https address",
     "list_type": 'must be a list, as in ["one", "two"]',
     "dict_type": "must be a table of keys and values",
@@ -41,8 +42,6 @@ def _problem(details: ErrorDetails) -> str:
 
 def _unknown(place: Place) -> str:
     *table, key = place
-    if place == ("tasks",):
-        return "[tasks] is not supported: this version proposes tasks on rules only, with a teacher or not. Remove it."
     unknown = f"{_named(place)} is not a known key."
     if key == "password":
         return f"{unknown} Did you mean password_env? It names the environment variable that holds the password."

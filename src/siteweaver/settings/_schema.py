@@ -146,6 +146,12 @@ class TeachersTable(Table):
     m2: TeacherTable | None = None
 
 
+class TasksTable(Table):
+    about: Annotated[str, Field(max_length=2000)] = ""
+    examples: list[Annotated[str, Field(min_length=1, max_length=1000)]] = []
+    file: str = ""
+
+
 class CrawlTable(Table):
     order: Literal["best-first", "depth-first"] = "best-first"
 
@@ -165,6 +171,7 @@ class WritesTable(Table):
 class SiteFile(Table):
     url: Annotated[str, AfterValidator(_address)]
     owned: bool = False
+    tasks: TasksTable = TasksTable()
     login: LoginTable | None = None
     scope: ScopeTable = ScopeTable()
     browser: BrowserTable = BrowserTable()

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from siteweaver.runtime import Context
 from siteweaver.v1.teacher_gateway_pb2 import Account, Spending
 
-DEFAULT_BUDGET_USD = 5.0
 NANO = 10**9
 SAVED = "teacher/"
 """Begins the name of each of the gateway's checkpoints."""
@@ -17,6 +16,11 @@ _AMOUNTS = ("calls", "input_tokens", "output_tokens", "cost_nano_usd", "unanswer
 
 def cost_usd(spending: Iterable[Spending]) -> float:
     return sum(entry.cost_nano_usd for entry in spending) / NANO
+
+
+def add_to(total: Spending, entry: Spending, sign: int = 1) -> None:
+    for amount in _AMOUNTS:
+        setattr(total, amount, getattr(total, amount) + sign * getattr(entry, amount))
 
 
 def dollars(amount: float) -> str:
@@ -66,8 +70,7 @@ def _add(account: Account, entry: Spending, sign: int = 1) -> None:
     rows = (row for row in account.spending if (row.stage, row.model) == (entry.stage, entry.model))
     row = next(rows, None) or account.spending.add(stage=entry.stage, model=entry.model)
     row.problem = entry.problem or row.problem
-    for amount in _AMOUNTS:
-        setattr(row, amount, getattr(row, amount) + sign * getattr(entry, amount))
+    add_to(row, entry, sign)
 
 
 def _revised(account: Account) -> bytes:

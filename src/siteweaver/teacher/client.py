@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import files
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import jinja2
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -11,10 +11,12 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from siteweaver.formats.messages import defused
 from siteweaver.runtime import Context
 from siteweaver.runtime.run_store import digest
-from siteweaver.v1.teacher_gateway_pb2 import AskRequest, AskResponse, GiveUpRequest, Route
+from siteweaver.teacher.account import add_to
+from siteweaver.v1.teacher_gateway_pb2 import AskRequest, AskResponse, GiveUpRequest, Route, Spending
 from siteweaver.v1.teacher_gateway_pb2_grpc import TeacherGatewayServiceStub
 
 TRIES = 3
+_LONGEST_PROBLEM = 400
 
 
 class Answer(BaseModel):
@@ -26,13 +28,47 @@ class Answer(BaseModel):
 A = TypeVar("A", bound=Answer)
 
 
+class Verbatim(str):
+    """Text for a prompt in which everything from outside is in quotes already, as in a page's tree."""
+
+
 def _quoted(value: object) -> str:
-    return defused(json.dumps(value, ensure_ascii=False))
+    return defused(value if isinstance(value, Verbatim) else json.dumps(value, ensure_ascii=False))
 
 
 # Whatever a template prints is quoted, so no prompt can let page text pose as its own words.
 _JINJA = jinja2.Environment(undefined=jinja2.StrictUndefined, finalize=_quoted, trim_blocks=True, lstrip_blocks=True)
-_FRAME = jinja2.Template(files(__package__).joinpath("frame.jinja").read_text("utf-8"))
+_FRAME, _PARTS = (files(__package__).joinpath(name).read_text("utf-8") for name in ("frame.txt", "parts.jinja"))
+
+
+def _verbatim(macro: Callable[..., str]) -> Callable[..., Verbatim]:
+    return lambda *arguments: Verbatim(macro(*arguments).strip())
+
+
+_JINJA.globals |= {
+    name: _verbatim(macro) for name, macro in vars(_JINJA.from_string(_PARTS).module).items() if callable(macro)
+}
+
+
+def _plain(schema: dict[str, Any], definitions: Mapping[str, Any]) -> dict[str, Any]:
+    """Without references, which not every server follows, and without the titles, which cost tokens at each call."""
+    if "$ref" in schema:
+        return _plain(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    plain = {key: value for key, value in schema.items() if key not in ("title", "description", "$defs")}
+    if "items" in plain:
+        plain["items"] = _plain(plain["items"], definitions)
+    if "properties" in plain:
+        plain["properties"] = {name: _plain(field, definitions) for name, field in plain["properties"].items()}
+    return plain
+
+
+def _outline(schema: Mapping[str, Any]) -> str:
+    """A schema in a line: `{"steps": [{"thought": string}]}`."""
+    if "properties" in schema:
+        return "{" + ", ".join(f'"{name}": {_outline(field)}' for name, field in schema["properties"].items()) + "}"
+    if "items" in schema:
+        return f"[{_outline(schema['items'])}]"
+    return "|".join(map(json.dumps, schema["enum"])) if "enum" in schema else str(schema["type"])
 
 
 class Prompt(Generic[A]):
@@ -41,15 +77,17 @@ class Prompt(Generic[A]):
     def __init__(self, package: str, name: str, answer: type[A]) -> None:
         source = files(package).joinpath(name).read_text("utf-8")
         self.answer = answer
-        self.schema = json.dumps(answer.model_json_schema())
-        self.version = digest((source + self.schema).encode())
+        whole = answer.model_json_schema()
+        schema = {"title": answer.__name__, **_plain(whole, whole.get("$defs", {}))}
+        self.schema, self._outline = json.dumps(schema, separators=(",", ":")), _outline(schema)
+        self.version = digest((_FRAME + _PARTS + source + self.schema).encode())
         self._template = _JINJA.from_string(source)
 
     def render(self, values: Mapping[str, object]) -> tuple[str, str]:
         """The system message and the user message."""
         context = self._template.new_context(dict(values))
         instructions, data = ("".join(self._template.blocks[name](context)) for name in ("instructions", "data"))
-        return _FRAME.render(instructions=instructions.strip(), schema=self.schema), data.strip()
+        return _FRAME.format(instructions=instructions.strip(), shape=self._outline).strip(), data.strip()
 
 
 class Teacher:
@@ -58,6 +96,12 @@ class Teacher:
     def __init__(self, context: Context, run: str, stage: str, route: Route.ValueType = Route.ROUTE_M1) -> None:
         self._gateway = TeacherGatewayServiceStub(context.channel("teacher-gateway"))
         self._asker = AskRequest(run=run, stage=stage, route=route)
+        self._spent = Spending()
+
+    def bill(self) -> Spending:
+        """What the answers since the last bill cost, whenever they were paid for."""
+        spent, self._spent = self._spent, Spending()
+        return spent
 
     async def ask(
         self,
@@ -66,7 +110,7 @@ class Teacher:
         *,
         images: Sequence[str] = (),
         about: object = None,
-        check: Callable[[A], None] = lambda _answer: None,
+        check: Callable[[A], object] = lambda _answer: None,
     ) -> A | None:
         """A valid answer, or None if the teacher gives none, which the run's report counts.
 
@@ -82,12 +126,13 @@ class Teacher:
             # Bad answers are stored too, so a resumed run goes through the same tries for nothing.
             request.id = f"{question}-{attempt}"
             response = await self._gateway.Ask(request)
+            add_to(self._spent, response.spent)
             if problem := response.failure:
                 break
             try:
                 check(answer := _parsed(response, prompt.answer))
             except ValueError as mistake:
-                problem = str(mistake)
+                problem = defused(" ".join(str(mistake).split()))[:_LONGEST_PROBLEM]
                 request.text = f"{text}\n\nAn earlier answer to this could not be used: {problem}. Answer again."
             else:
                 return answer

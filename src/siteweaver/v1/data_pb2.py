@@ -24,9 +24,10 @@ _sym_db = _symbol_database.Default()
 
 from siteweaver.v1 import map_pb2 as siteweaver_dot_v1_dot_map__pb2
 from siteweaver.v1 import page_pb2 as siteweaver_dot_v1_dot_page__pb2
+from siteweaver.v1 import teacher_gateway_pb2 as siteweaver_dot_v1_dot_teacher__gateway__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18siteweaver/v1/data.proto\x12\rsiteweaver.v1\x1a\x17siteweaver/v1/map.proto\x1a\x18siteweaver/v1/page.proto\"\xa0\x01\n\x0bPriorSample\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12#\n\x05split\x18\x03 \x01(\x0e\x32\x14.siteweaver.v1.Split\x12\x0e\n\x06source\x18\x04 \x01(\t\x12\x0e\n\x06\x61nchor\x18\x05 \x01(\t\x12\x0e\n\x06images\x18\x06 \x03(\t\x12\x0e\n\x06prompt\x18\x07 \x01(\t\x12\x12\n\ncompletion\x18\x08 \x01(\t\"Q\n\x04Move\x12%\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x15.siteweaver.v1.Action\x12\x0f\n\x07purpose\x18\x02 \x01(\t\x12\x11\n\tessential\x18\x03 \x01(\x08\"%\n\x07Reading\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0b\n\x03row\x18\x02 \x01(\t\"\xf5\x01\n\x04Task\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0e\n\x06source\x18\x03 \x01(\t\x12#\n\x05split\x18\x04 \x01(\x0e\x32\x14.siteweaver.v1.Split\x12\x0c\n\x04kind\x18\x05 \x01(\t\x12\x0c\n\x04item\x18\x06 \x01(\t\x12\x0f\n\x07pattern\x18\x07 \x01(\t\x12\"\n\x05route\x18\x08 \x03(\x0b\x32\x13.siteweaver.v1.Move\x12\'\n\x07reading\x18\t \x01(\x0b\x32\x16.siteweaver.v1.Reading\x12\x10\n\x08\x65xpected\x18\n \x03(\t\x12\x12\n\nparameters\x18\x0b \x03(\t\"q\n\x04Step\x12/\n\x0bobservation\x18\x01 \x01(\x0b\x32\x1a.siteweaver.v1.Observation\x12\x11\n\treasoning\x18\x02 \x01(\t\x12%\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x15.siteweaver.v1.Action\"\xac\x01\n\nTrajectory\x12\"\n\x05steps\x18\x01 \x03(\x0b\x32\x13.siteweaver.v1.Step\x12\x0f\n\x07\x66\x61ilure\x18\x02 \x01(\t\x12(\n\x04held\x18\x03 \x01(\x0b\x32\x1a.siteweaver.v1.HeldRequest\x12\x15\n\rbrowser_steps\x18\x04 \x01(\x05\x12(\n\x04sent\x18\x05 \x01(\x0b\x32\x1a.siteweaver.v1.HeldRequest\"w\n\x05\x43heck\x12\x0e\n\x06\x61nswer\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x03 \x03(\t\x12,\n\x07request\x18\x04 \x01(\x0b\x32\x1b.siteweaver.v1.RequestCheck\x12\x12\n\nparameters\x18\x05 \x03(\t\"\x93\x01\n\x0cRequestCheck\x12\x0e\n\x06method\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x37\n\x06values\x18\x03 \x03(\x0b\x32\'.siteweaver.v1.RequestCheck.ValuesEntry\x1a-\n\x0bValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x90\x01\n\x04Pair\x12!\n\x04task\x18\x01 \x01(\x0b\x32\x13.siteweaver.v1.Task\x12\x11\n\tstart_url\x18\x02 \x01(\t\x12-\n\ntrajectory\x18\x03 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\x12#\n\x05\x63heck\x18\x04 \x01(\x0b\x32\x14.siteweaver.v1.Check\"&\n\x04\x44rop\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18siteweaver/v1/data.proto\x12\rsiteweaver.v1\x1a\x17siteweaver/v1/map.proto\x1a\x18siteweaver/v1/page.proto\x1a#siteweaver/v1/teacher_gateway.proto\"\xa0\x01\n\x0bPriorSample\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12#\n\x05split\x18\x03 \x01(\x0e\x32\x14.siteweaver.v1.Split\x12\x0e\n\x06source\x18\x04 \x01(\t\x12\x0e\n\x06\x61nchor\x18\x05 \x01(\t\x12\x0e\n\x06images\x18\x06 \x03(\t\x12\x0e\n\x06prompt\x18\x07 \x01(\t\x12\x12\n\ncompletion\x18\x08 \x01(\t\"a\n\x04Move\x12%\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x15.siteweaver.v1.Action\x12\x0f\n\x07purpose\x18\x02 \x01(\t\x12\x11\n\tessential\x18\x03 \x01(\x08\x12\x0e\n\x06\x63hoice\x18\x04 \x01(\t\"\xd0\x02\n\x06\x41nchor\x12\n\n\x02id\x18\x01 \x01(\t\x12\"\n\x05route\x18\x02 \x03(\x0b\x32\x13.siteweaver.v1.Move\x12\r\n\x05names\x18\x03 \x03(\t\x12)\n\x05start\x18\x04 \x01(\x0b\x32\x1a.siteweaver.v1.Observation\x12*\n\x06source\x18\x05 \x01(\x0b\x32\x1a.siteweaver.v1.Observation\x12*\n\x06target\x18\x06 \x01(\x0b\x32\x1a.siteweaver.v1.Observation\x12(\n\x04held\x18\x07 \x01(\x0b\x32\x1a.siteweaver.v1.HeldRequest\x12)\n\nsubmission\x18\x08 \x03(\x0b\x32\x15.siteweaver.v1.Action\x12\x10\n\x08template\x18\t \x01(\t\x12\r\n\x05\x64\x65pth\x18\n \x01(\x05\x12\x0e\n\x06\x64\x65gree\x18\x0b \x01(\x05\"+\n\x08Steering\x12\r\n\x05\x61\x62out\x18\x01 \x01(\t\x12\x10\n\x08\x65xamples\x18\x02 \x03(\t\"\x8d\x01\n\tHappening\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\x0c\n\x04task\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\t\x12\x0c\n\x04mode\x18\x05 \x01(\t\x12\r\n\x05\x65\x64its\x18\x06 \x03(\t\x12&\n\x05spent\x18\x07 \x01(\x0b\x32\x17.siteweaver.v1.Spending\"%\n\x07Reading\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0b\n\x03row\x18\x02 \x01(\t\"\xb0\x02\n\x04Task\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0e\n\x06source\x18\x03 \x01(\t\x12#\n\x05split\x18\x04 \x01(\x0e\x32\x14.siteweaver.v1.Split\x12\x0c\n\x04kind\x18\x05 \x01(\t\x12\x0c\n\x04item\x18\x06 \x01(\t\x12\x0f\n\x07pattern\x18\x07 \x01(\t\x12\"\n\x05route\x18\x08 \x03(\x0b\x32\x13.siteweaver.v1.Move\x12\'\n\x07reading\x18\t \x01(\x0b\x32\x16.siteweaver.v1.Reading\x12\x10\n\x08\x65xpected\x18\n \x03(\t\x12\x12\n\nparameters\x18\x0b \x03(\t\x12\x0e\n\x06\x61nchor\x18\x0c \x01(\t\x12)\n\x07history\x18\r \x03(\x0b\x32\x18.siteweaver.v1.Happening\"\x81\x01\n\x04Step\x12/\n\x0bobservation\x18\x01 \x01(\x0b\x32\x1a.siteweaver.v1.Observation\x12\x11\n\treasoning\x18\x02 \x01(\t\x12%\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x15.siteweaver.v1.Action\x12\x0e\n\x06\x63hoice\x18\x04 \x01(\t\"\xdf\x01\n\nTrajectory\x12\"\n\x05steps\x18\x01 \x03(\x0b\x32\x13.siteweaver.v1.Step\x12\x0f\n\x07\x66\x61ilure\x18\x02 \x01(\t\x12(\n\x04held\x18\x03 \x01(\x0b\x32\x1a.siteweaver.v1.HeldRequest\x12\x15\n\rbrowser_steps\x18\x04 \x01(\x05\x12(\n\x04sent\x18\x05 \x01(\x0b\x32\x1a.siteweaver.v1.HeldRequest\x12\x31\n\runfinished_at\x18\x06 \x01(\x0b\x32\x1a.siteweaver.v1.Observation\"w\n\x05\x43heck\x12\x0e\n\x06\x61nswer\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x03 \x03(\t\x12,\n\x07request\x18\x04 \x01(\x0b\x32\x1b.siteweaver.v1.RequestCheck\x12\x12\n\nparameters\x18\x05 \x03(\t\"\x93\x01\n\x0cRequestCheck\x12\x0e\n\x06method\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x37\n\x06values\x18\x03 \x03(\x0b\x32\'.siteweaver.v1.RequestCheck.ValuesEntry\x1a-\n\x0bValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x90\x01\n\x04Pair\x12!\n\x04task\x18\x01 \x01(\x0b\x32\x13.siteweaver.v1.Task\x12\x11\n\tstart_url\x18\x02 \x01(\t\x12-\n\ntrajectory\x18\x03 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\x12#\n\x05\x63heck\x18\x04 \x01(\x0b\x32\x14.siteweaver.v1.Check\"&\n\x04\x44rop\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,26 +36,32 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_REQUESTCHECK_VALUESENTRY']._loaded_options = None
   _globals['_REQUESTCHECK_VALUESENTRY']._serialized_options = b'8\001'
-  _globals['_PRIORSAMPLE']._serialized_start=95
-  _globals['_PRIORSAMPLE']._serialized_end=255
-  _globals['_MOVE']._serialized_start=257
-  _globals['_MOVE']._serialized_end=338
-  _globals['_READING']._serialized_start=340
-  _globals['_READING']._serialized_end=377
-  _globals['_TASK']._serialized_start=380
-  _globals['_TASK']._serialized_end=625
-  _globals['_STEP']._serialized_start=627
-  _globals['_STEP']._serialized_end=740
-  _globals['_TRAJECTORY']._serialized_start=743
-  _globals['_TRAJECTORY']._serialized_end=915
-  _globals['_CHECK']._serialized_start=917
-  _globals['_CHECK']._serialized_end=1036
-  _globals['_REQUESTCHECK']._serialized_start=1039
-  _globals['_REQUESTCHECK']._serialized_end=1186
-  _globals['_REQUESTCHECK_VALUESENTRY']._serialized_start=1141
-  _globals['_REQUESTCHECK_VALUESENTRY']._serialized_end=1186
-  _globals['_PAIR']._serialized_start=1189
-  _globals['_PAIR']._serialized_end=1333
-  _globals['_DROP']._serialized_start=1335
-  _globals['_DROP']._serialized_end=1373
+  _globals['_PRIORSAMPLE']._serialized_start=132
+  _globals['_PRIORSAMPLE']._serialized_end=292
+  _globals['_MOVE']._serialized_start=294
+  _globals['_MOVE']._serialized_end=391
+  _globals['_ANCHOR']._serialized_start=394
+  _globals['_ANCHOR']._serialized_end=730
+  _globals['_STEERING']._serialized_start=732
+  _globals['_STEERING']._serialized_end=775
+  _globals['_HAPPENING']._serialized_start=778
+  _globals['_HAPPENING']._serialized_end=919
+  _globals['_READING']._serialized_start=921
+  _globals['_READING']._serialized_end=958
+  _globals['_TASK']._serialized_start=961
+  _globals['_TASK']._serialized_end=1265
+  _globals['_STEP']._serialized_start=1268
+  _globals['_STEP']._serialized_end=1397
+  _globals['_TRAJECTORY']._serialized_start=1400
+  _globals['_TRAJECTORY']._serialized_end=1623
+  _globals['_CHECK']._serialized_start=1625
+  _globals['_CHECK']._serialized_end=1744
+  _globals['_REQUESTCHECK']._serialized_start=1747
+  _globals['_REQUESTCHECK']._serialized_end=1894
+  _globals['_REQUESTCHECK_VALUESENTRY']._serialized_start=1849
+  _globals['_REQUESTCHECK_VALUESENTRY']._serialized_end=1894
+  _globals['_PAIR']._serialized_start=1897
+  _globals['_PAIR']._serialized_end=2041
+  _globals['_DROP']._serialized_start=2043
+  _globals['_DROP']._serialized_end=2081
 # @@protoc_insertion_point(module_scope)

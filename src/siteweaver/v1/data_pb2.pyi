@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from siteweaver.v1 import map_pb2 as _map_pb2
 from siteweaver.v1 import page_pb2 as _page_pb2
+from siteweaver.v1 import teacher_gateway_pb2 as _teacher_gateway_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -81,10 +82,13 @@ class Move(_message.Message):
     ACTION_FIELD_NUMBER: _builtins.int
     PURPOSE_FIELD_NUMBER: _builtins.int
     ESSENTIAL_FIELD_NUMBER: _builtins.int
+    CHOICE_FIELD_NUMBER: _builtins.int
     purpose: _builtins.str
     """Why it serves the task, as a clause: "to narrow the list to closed issues"."""
     essential: _builtins.bool
     """It sets a field, filter or order, so no later move can stand in for it."""
+    choice: _builtins.str
+    """The item or value that it picks from many. Only a task that names this may be led through it."""
     @_builtins.property
     def action(self) -> _page_pb2.Action:
         """The action, with its `target` and no id."""
@@ -95,14 +99,169 @@ class Move(_message.Message):
         action: _page_pb2.Action | None = ...,
         purpose: _builtins.str = ...,
         essential: _builtins.bool = ...,
+        choice: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "essential", b"essential", "purpose", b"purpose"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "choice", b"choice", "essential", b"essential", "purpose", b"purpose"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Move: _TypeAlias = Move  # noqa: Y015
+
+@_typing.final
+class Anchor(_message.Message):
+    """A transition that tasks are proposed from, with the way to it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    ROUTE_FIELD_NUMBER: _builtins.int
+    NAMES_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    HELD_FIELD_NUMBER: _builtins.int
+    SUBMISSION_FIELD_NUMBER: _builtins.int
+    TEMPLATE_FIELD_NUMBER: _builtins.int
+    DEPTH_FIELD_NUMBER: _builtins.int
+    DEGREE_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The transition's id."""
+    template: _builtins.str
+    """The template of the state after."""
+    depth: _builtins.int
+    """Of the state before."""
+    degree: _builtins.int
+    """Transitions into and out of the state before."""
+    @_builtins.property
+    def route(self) -> _containers.RepeatedCompositeFieldContainer[Global___Move]:
+        """From the start address, through the transition's own action."""
+
+    @_builtins.property
+    def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The items on that way, which a task must name."""
+
+    @_builtins.property
+    def start(self) -> _page_pb2.Observation:
+        """The start state."""
+
+    @_builtins.property
+    def source(self) -> _page_pb2.Observation:
+        """The state before the transition."""
+
+    @_builtins.property
+    def target(self) -> _page_pb2.Observation:
+        """The state after it."""
+
+    @_builtins.property
+    def held(self) -> _page_pb2.HeldRequest:
+        """The write that the transition asked for. The route then stops short of it."""
+
+    @_builtins.property
+    def submission(self) -> _containers.RepeatedCompositeFieldContainer[_page_pb2.Action]:
+        """The fills and the action that asked for that write."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        route: _abc.Iterable[Global___Move] | None = ...,
+        names: _abc.Iterable[_builtins.str] | None = ...,
+        start: _page_pb2.Observation | None = ...,
+        source: _page_pb2.Observation | None = ...,
+        target: _page_pb2.Observation | None = ...,
+        held: _page_pb2.HeldRequest | None = ...,
+        submission: _abc.Iterable[_page_pb2.Action] | None = ...,
+        template: _builtins.str = ...,
+        depth: _builtins.int = ...,
+        degree: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["held", b"held", "source", b"source", "start", b"start", "target", b"target"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["degree", b"degree", "depth", b"depth", "held", b"held", "id", b"id", "names", b"names", "route", b"route", "source", b"source", "start", b"start", "submission", b"submission", "target", b"target", "template", b"template"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Anchor: _TypeAlias = Anchor  # noqa: Y015
+
+@_typing.final
+class Steering(_message.Message):
+    """What the user says of the site and its tasks."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ABOUT_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    about: _builtins.str
+    """What the site is."""
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Tasks to take as models."""
+
+    def __init__(
+        self,
+        *,
+        about: _builtins.str = ...,
+        examples: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["about", b"about", "examples", b"examples"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Steering: _TypeAlias = Steering  # noqa: Y015
+
+@_typing.final
+class Happening(_message.Message):
+    """One thing that happened to a task."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_FIELD_NUMBER: _builtins.int
+    TASK_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    MODE_FIELD_NUMBER: _builtins.int
+    EDITS_FIELD_NUMBER: _builtins.int
+    SPENT_FIELD_NUMBER: _builtins.int
+    event: _builtins.str
+    """proposed, executed, refined, given_up, verdict or repaired."""
+    task: _builtins.str
+    """The task's words afterwards."""
+    reason: _builtins.str
+    """For an edit, what called for it. For a verdict, `kept` or the reason to reject."""
+    detail: _builtins.str
+    """The particulars."""
+    mode: _builtins.str
+    """`task-only` or `joint`, for an edit."""
+    @_builtins.property
+    def edits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In the paper's notation, such as `Delete(3)`."""
+
+    @_builtins.property
+    def spent(self) -> _teacher_gateway_pb2.Spending:
+        """What the teachers were paid for it."""
+
+    def __init__(
+        self,
+        *,
+        event: _builtins.str = ...,
+        task: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        detail: _builtins.str = ...,
+        mode: _builtins.str = ...,
+        edits: _abc.Iterable[_builtins.str] | None = ...,
+        spent: _teacher_gateway_pb2.Spending | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["spent", b"spent"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "edits", b"edits", "event", b"event", "mode", b"mode", "reason", b"reason", "spent", b"spent", "task", b"task"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Happening: _TypeAlias = Happening  # noqa: Y015
 
 @_typing.final
 class Reading(_message.Message):
@@ -147,12 +306,14 @@ class Task(_message.Message):
     READING_FIELD_NUMBER: _builtins.int
     EXPECTED_FIELD_NUMBER: _builtins.int
     PARAMETERS_FIELD_NUMBER: _builtins.int
+    ANCHOR_FIELD_NUMBER: _builtins.int
+    HISTORY_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique in its run, and the id of the pair that it becomes."""
     text: _builtins.str
     """The request, in a person's words."""
     source: _builtins.str
-    """Who proposed it: `rules` or `teacher`."""
+    """Who proposed it: `rules`, `teacher` or `user`. A teacher does all but those of `rules`."""
     split: _map_pb2.Split.ValueType
     """From a stable hash of `item`."""
     kind: _builtins.str
@@ -161,6 +322,8 @@ class Task(_message.Message):
     """The path of the page that the task is about."""
     pattern: _builtins.str
     """Shared by tasks that ask the same thing of different items."""
+    anchor: _builtins.str
+    """The id of the transition that a teacher proposed it from."""
     @_builtins.property
     def route(self) -> _containers.RepeatedCompositeFieldContainer[Global___Move]:
         """The way from the start address, without the scrolling."""
@@ -177,6 +340,10 @@ class Task(_message.Message):
     def parameters(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Parameters that the last address must have, each as `name` or `name=value`."""
 
+    @_builtins.property
+    def history(self) -> _containers.RepeatedCompositeFieldContainer[Global___Happening]:
+        """From its first wording to its last verdict."""
+
     def __init__(
         self,
         *,
@@ -191,10 +358,12 @@ class Task(_message.Message):
         reading: Global___Reading | None = ...,
         expected: _abc.Iterable[_builtins.str] | None = ...,
         parameters: _abc.Iterable[_builtins.str] | None = ...,
+        anchor: _builtins.str = ...,
+        history: _abc.Iterable[Global___Happening] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["reading", b"reading"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["expected", b"expected", "id", b"id", "item", b"item", "kind", b"kind", "parameters", b"parameters", "pattern", b"pattern", "reading", b"reading", "route", b"route", "source", b"source", "split", b"split", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "expected", b"expected", "history", b"history", "id", b"id", "item", b"item", "kind", b"kind", "parameters", b"parameters", "pattern", b"pattern", "reading", b"reading", "route", b"route", "source", b"source", "split", b"split", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -209,8 +378,11 @@ class Step(_message.Message):
     OBSERVATION_FIELD_NUMBER: _builtins.int
     REASONING_FIELD_NUMBER: _builtins.int
     ACTION_FIELD_NUMBER: _builtins.int
+    CHOICE_FIELD_NUMBER: _builtins.int
     reasoning: _builtins.str
     """Why the action follows, from what has been seen so far."""
+    choice: _builtins.str
+    """What the map picked here, which the task must therefore name."""
     @_builtins.property
     def observation(self) -> _page_pb2.Observation:
         """The page before the action."""
@@ -225,10 +397,11 @@ class Step(_message.Message):
         observation: _page_pb2.Observation | None = ...,
         reasoning: _builtins.str = ...,
         action: _page_pb2.Action | None = ...,
+        choice: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "observation", b"observation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "observation", b"observation", "reasoning", b"reasoning"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "choice", b"choice", "observation", b"observation", "reasoning", b"reasoning"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -245,6 +418,7 @@ class Trajectory(_message.Message):
     HELD_FIELD_NUMBER: _builtins.int
     BROWSER_STEPS_FIELD_NUMBER: _builtins.int
     SENT_FIELD_NUMBER: _builtins.int
+    UNFINISHED_AT_FIELD_NUMBER: _builtins.int
     failure: _builtins.str
     """Why it could not go on. Empty when every action ran."""
     browser_steps: _builtins.int
@@ -261,6 +435,10 @@ class Trajectory(_message.Message):
     def sent(self) -> _page_pb2.HeldRequest:
         """The write that an action sent, where writes are allowed."""
 
+    @_builtins.property
+    def unfinished_at(self) -> _page_pb2.Observation:
+        """The page that the last step led to, where the trajectory has no ending."""
+
     def __init__(
         self,
         *,
@@ -269,10 +447,11 @@ class Trajectory(_message.Message):
         held: _page_pb2.HeldRequest | None = ...,
         browser_steps: _builtins.int = ...,
         sent: _page_pb2.HeldRequest | None = ...,
+        unfinished_at: _page_pb2.Observation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["held", b"held", "sent", b"sent"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["held", b"held", "sent", b"sent", "unfinished_at", b"unfinished_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["browser_steps", b"browser_steps", "failure", b"failure", "held", b"held", "sent", b"sent", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["browser_steps", b"browser_steps", "failure", b"failure", "held", b"held", "sent", b"sent", "steps", b"steps", "unfinished_at", b"unfinished_at"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -27,8 +27,11 @@ class ExecuteRequest(_message.Message):
     RUN_FIELD_NUMBER: _builtins.int
     SITE_FIELD_NUMBER: _builtins.int
     TASK_FIELD_NUMBER: _builtins.int
+    UNGUIDED_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     """The run whose store takes the observations."""
+    unguided: _builtins.bool
+    """The paper's procedure: M1 takes every step, one to a call, and always gets the screenshot."""
     @_builtins.property
     def site(self) -> _site_pb2.Site:
         """The site."""
@@ -43,10 +46,11 @@ class ExecuteRequest(_message.Message):
         run: _builtins.str = ...,
         site: _site_pb2.Site | None = ...,
         task: _data_pb2.Task | None = ...,
+        unguided: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["site", b"site", "task", b"task"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["run", b"run", "site", b"site", "task", b"task"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["run", b"run", "site", b"site", "task", b"task", "unguided", b"unguided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -59,18 +63,24 @@ class ExecuteResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TRAJECTORY_FIELD_NUMBER: _builtins.int
+    TASK_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def trajectory(self) -> _data_pb2.Trajectory:
         """Not yet verified."""
+
+    @_builtins.property
+    def task(self) -> _data_pb2.Task:
+        """The task as refinement left it."""
 
     def __init__(
         self,
         *,
         trajectory: _data_pb2.Trajectory | None = ...,
+        task: _data_pb2.Task | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["trajectory", b"trajectory"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["task", b"task", "trajectory", b"trajectory"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["trajectory", b"trajectory"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["task", b"task", "trajectory", b"trajectory"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

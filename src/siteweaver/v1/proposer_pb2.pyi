@@ -29,8 +29,11 @@ class DescribeRequest(_message.Message):
     RUN_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
     TRANSITION_FIELD_NUMBER: _builtins.int
+    USE_TEACHER_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     """The run whose store holds the observations."""
+    use_teacher: _builtins.bool
+    """M1 describes it, and rules only if M1 gives no usable answer."""
     @_builtins.property
     def state(self) -> _map_pb2.State:
         """Gives a page description and a question."""
@@ -45,10 +48,11 @@ class DescribeRequest(_message.Message):
         run: _builtins.str = ...,
         state: _map_pb2.State | None = ...,
         transition: _map_pb2.Transition | None = ...,
+        use_teacher: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["state", b"state", "subject", b"subject", "transition", b"transition"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["run", b"run", "state", b"state", "subject", b"subject", "transition", b"transition"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["run", b"run", "state", b"state", "subject", b"subject", "transition", b"transition", "use_teacher", b"use_teacher"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_subject: _TypeAlias = _typing.Literal["state", "transition"]  # noqa: Y015
     _WhichOneofArgType_subject: _TypeAlias = _typing.Literal["subject", b"subject"]  # noqa: Y015
@@ -90,6 +94,7 @@ class ProposeRequest(_message.Message):
     MAP_FIELD_NUMBER: _builtins.int
     COUNT_FIELD_NUMBER: _builtins.int
     EXISTING_FIELD_NUMBER: _builtins.int
+    STEERING_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     """The run whose store holds the map."""
     map: _builtins.str
@@ -100,6 +105,10 @@ class ProposeRequest(_message.Message):
     def existing(self) -> _containers.RepeatedCompositeFieldContainer[_data_pb2.Task]:
         """Tasks that the run has already. No new task is like one of these."""
 
+    @_builtins.property
+    def steering(self) -> _data_pb2.Steering:
+        """Tasks that share words with this are preferred."""
+
     def __init__(
         self,
         *,
@@ -107,10 +116,11 @@ class ProposeRequest(_message.Message):
         map: _builtins.str = ...,
         count: _builtins.int = ...,
         existing: _abc.Iterable[_data_pb2.Task] | None = ...,
+        steering: _data_pb2.Steering | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["steering", b"steering"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "existing", b"existing", "map", b"map", "run", b"run"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "existing", b"existing", "map", b"map", "run", b"run", "steering", b"steering"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -139,3 +149,121 @@ class ProposeResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ProposeResponse: _TypeAlias = ProposeResponse  # noqa: Y015
+
+@_typing.final
+class FindAnchorsRequest(_message.Message):
+    """Asks for a map's anchors."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_FIELD_NUMBER: _builtins.int
+    MAP_FIELD_NUMBER: _builtins.int
+    run: _builtins.str
+    """The run whose store holds the map."""
+    map: _builtins.str
+    """Blob key of the serialized `SiteMap`."""
+    def __init__(
+        self,
+        *,
+        run: _builtins.str = ...,
+        map: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["map", b"map", "run", b"run"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindAnchorsRequest: _TypeAlias = FindAnchorsRequest  # noqa: Y015
+
+@_typing.final
+class FindAnchorsResponse(_message.Message):
+    """A map's anchors."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ANCHORS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def anchors(self) -> _containers.RepeatedCompositeFieldContainer[_data_pb2.Anchor]:
+        """In an order whose every beginning is spread over the site."""
+
+    def __init__(
+        self,
+        *,
+        anchors: _abc.Iterable[_data_pb2.Anchor] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchors", b"anchors"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindAnchorsResponse: _TypeAlias = FindAnchorsResponse  # noqa: Y015
+
+@_typing.final
+class ProposeAtRequest(_message.Message):
+    """Asks for a task to which a transition would belong."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_FIELD_NUMBER: _builtins.int
+    ANCHOR_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    EARLIER_FIELD_NUMBER: _builtins.int
+    STEERING_FIELD_NUMBER: _builtins.int
+    run: _builtins.str
+    """The run that pays."""
+    round: _builtins.int
+    """How often it has been proposed from before."""
+    @_builtins.property
+    def anchor(self) -> _data_pb2.Anchor:
+        """The transition."""
+
+    @_builtins.property
+    def earlier(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Tasks that the new one must differ from."""
+
+    @_builtins.property
+    def steering(self) -> _data_pb2.Steering:
+        """The user's words."""
+
+    def __init__(
+        self,
+        *,
+        run: _builtins.str = ...,
+        anchor: _data_pb2.Anchor | None = ...,
+        round: _builtins.int = ...,
+        earlier: _abc.Iterable[_builtins.str] | None = ...,
+        steering: _data_pb2.Steering | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "steering", b"steering"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "earlier", b"earlier", "round", b"round", "run", b"run", "steering", b"steering"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ProposeAtRequest: _TypeAlias = ProposeAtRequest  # noqa: Y015
+
+@_typing.final
+class ProposeAtResponse(_message.Message):
+    """A proposal."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TASK_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def task(self) -> _data_pb2.Task:
+        """Its text is empty if the teacher saw no task there, or gave no usable one."""
+
+    def __init__(
+        self,
+        *,
+        task: _data_pb2.Task | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["task", b"task"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["task", b"task"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ProposeAtResponse: _TypeAlias = ProposeAtResponse  # noqa: Y015

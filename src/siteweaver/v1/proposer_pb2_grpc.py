@@ -45,6 +45,16 @@ class ProposerServiceStub:
                 request_serializer=siteweaver_dot_v1_dot_proposer__pb2.ProposeRequest.SerializeToString,
                 response_deserializer=siteweaver_dot_v1_dot_proposer__pb2.ProposeResponse.FromString,
                 _registered_method=True)
+        self.FindAnchors = channel.unary_unary(
+                '/siteweaver.v1.ProposerService/FindAnchors',
+                request_serializer=siteweaver_dot_v1_dot_proposer__pb2.FindAnchorsRequest.SerializeToString,
+                response_deserializer=siteweaver_dot_v1_dot_proposer__pb2.FindAnchorsResponse.FromString,
+                _registered_method=True)
+        self.ProposeAt = channel.unary_unary(
+                '/siteweaver.v1.ProposerService/ProposeAt',
+                request_serializer=siteweaver_dot_v1_dot_proposer__pb2.ProposeAtRequest.SerializeToString,
+                response_deserializer=siteweaver_dot_v1_dot_proposer__pb2.ProposeAtResponse.FromString,
+                _registered_method=True)
 
 
 class ProposerServiceServicer:
@@ -59,7 +69,21 @@ class ProposerServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Propose(self, request, context):
-        """Proposes tasks from a finished map.
+        """Proposes tasks from a finished map, by rules.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FindAnchors(self, request, context):
+        """Lists the transitions that tasks can be proposed from. Calls no teacher.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ProposeAt(self, request, context):
+        """Has M1 propose one task from one transition.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -77,6 +101,16 @@ def add_ProposerServiceServicer_to_server(servicer, server):
                     servicer.Propose,
                     request_deserializer=siteweaver_dot_v1_dot_proposer__pb2.ProposeRequest.FromString,
                     response_serializer=siteweaver_dot_v1_dot_proposer__pb2.ProposeResponse.SerializeToString,
+            ),
+            'FindAnchors': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindAnchors,
+                    request_deserializer=siteweaver_dot_v1_dot_proposer__pb2.FindAnchorsRequest.FromString,
+                    response_serializer=siteweaver_dot_v1_dot_proposer__pb2.FindAnchorsResponse.SerializeToString,
+            ),
+            'ProposeAt': grpc.unary_unary_rpc_method_handler(
+                    servicer.ProposeAt,
+                    request_deserializer=siteweaver_dot_v1_dot_proposer__pb2.ProposeAtRequest.FromString,
+                    response_serializer=siteweaver_dot_v1_dot_proposer__pb2.ProposeAtResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -134,6 +168,60 @@ class ProposerService:
             '/siteweaver.v1.ProposerService/Propose',
             siteweaver_dot_v1_dot_proposer__pb2.ProposeRequest.SerializeToString,
             siteweaver_dot_v1_dot_proposer__pb2.ProposeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindAnchors(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/siteweaver.v1.ProposerService/FindAnchors',
+            siteweaver_dot_v1_dot_proposer__pb2.FindAnchorsRequest.SerializeToString,
+            siteweaver_dot_v1_dot_proposer__pb2.FindAnchorsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ProposeAt(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/siteweaver.v1.ProposerService/ProposeAt',
+            siteweaver_dot_v1_dot_proposer__pb2.ProposeAtRequest.SerializeToString,
+            siteweaver_dot_v1_dot_proposer__pb2.ProposeAtResponse.FromString,
             options,
             channel_credentials,
             insecure,

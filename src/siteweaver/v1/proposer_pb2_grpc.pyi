@@ -36,7 +36,11 @@ class ProposerServiceStub:
     Describe: _grpc.UnaryUnaryMultiCallable[_proposer_pb2.DescribeRequest, _proposer_pb2.DescribeResponse]
     """Writes the prior samples of one state or one transition."""
     Propose: _grpc.UnaryUnaryMultiCallable[_proposer_pb2.ProposeRequest, _proposer_pb2.ProposeResponse]
-    """Proposes tasks from a finished map."""
+    """Proposes tasks from a finished map, by rules."""
+    FindAnchors: _grpc.UnaryUnaryMultiCallable[_proposer_pb2.FindAnchorsRequest, _proposer_pb2.FindAnchorsResponse]
+    """Lists the transitions that tasks can be proposed from. Calls no teacher."""
+    ProposeAt: _grpc.UnaryUnaryMultiCallable[_proposer_pb2.ProposeAtRequest, _proposer_pb2.ProposeAtResponse]
+    """Has M1 propose one task from one transition."""
 
 @_typing.type_check_only
 class ProposerServiceAsyncStub(ProposerServiceStub):
@@ -46,7 +50,11 @@ class ProposerServiceAsyncStub(ProposerServiceStub):
     Describe: _aio.UnaryUnaryMultiCallable[_proposer_pb2.DescribeRequest, _proposer_pb2.DescribeResponse]  # type: ignore[assignment]
     """Writes the prior samples of one state or one transition."""
     Propose: _aio.UnaryUnaryMultiCallable[_proposer_pb2.ProposeRequest, _proposer_pb2.ProposeResponse]  # type: ignore[assignment]
-    """Proposes tasks from a finished map."""
+    """Proposes tasks from a finished map, by rules."""
+    FindAnchors: _aio.UnaryUnaryMultiCallable[_proposer_pb2.FindAnchorsRequest, _proposer_pb2.FindAnchorsResponse]  # type: ignore[assignment]
+    """Lists the transitions that tasks can be proposed from. Calls no teacher."""
+    ProposeAt: _aio.UnaryUnaryMultiCallable[_proposer_pb2.ProposeAtRequest, _proposer_pb2.ProposeAtResponse]  # type: ignore[assignment]
+    """Has M1 propose one task from one transition."""
 
 class ProposerServiceServicer(metaclass=_abc_1.ABCMeta):
     """Turns a map into prior samples and tasks."""
@@ -65,6 +73,22 @@ class ProposerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _proposer_pb2.ProposeRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_proposer_pb2.ProposeResponse, _abc.Awaitable[_proposer_pb2.ProposeResponse]]:
-        """Proposes tasks from a finished map."""
+        """Proposes tasks from a finished map, by rules."""
+
+    @_abc_1.abstractmethod
+    def FindAnchors(
+        self,
+        request: _proposer_pb2.FindAnchorsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_proposer_pb2.FindAnchorsResponse, _abc.Awaitable[_proposer_pb2.FindAnchorsResponse]]:
+        """Lists the transitions that tasks can be proposed from. Calls no teacher."""
+
+    @_abc_1.abstractmethod
+    def ProposeAt(
+        self,
+        request: _proposer_pb2.ProposeAtRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_proposer_pb2.ProposeAtResponse, _abc.Awaitable[_proposer_pb2.ProposeAtResponse]]:
+        """Has M1 propose one task from one transition."""
 
 def add_ProposerServiceServicer_to_server(servicer: ProposerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

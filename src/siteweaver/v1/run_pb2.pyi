@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from siteweaver.v1 import data_pb2 as _data_pb2
 from siteweaver.v1 import map_pb2 as _map_pb2
 from siteweaver.v1 import page_pb2 as _page_pb2
 from siteweaver.v1 import site_pb2 as _site_pb2
@@ -71,6 +72,8 @@ class RunSpec(_message.Message):
     DEPTH_FIRST_FIELD_NUMBER: _builtins.int
     USE_TEACHER_FIELD_NUMBER: _builtins.int
     BUDGET_USD_FIELD_NUMBER: _builtins.int
+    STEERING_FIELD_NUMBER: _builtins.int
+    OWN_TASKS_FIELD_NUMBER: _builtins.int
     max_states: _builtins.int
     """The most states that the map may have. Zero means the run's earlier limit, or else the default."""
     max_tasks: _builtins.int
@@ -84,12 +87,20 @@ class RunSpec(_message.Message):
     depth_first: _builtins.bool
     """Crawl in the paper's depth-first order."""
     use_teacher: _builtins.bool
-    """Use the gateway's teachers for the map. Which ones they are is the operator's setting."""
+    """Use the gateway's teachers. Which ones they are is the operator's setting."""
     budget_usd: _builtins.float
     """The most that the run may pay its teachers in all. Absent means the run's earlier cap, or else the default."""
     @_builtins.property
     def site(self) -> _site_pb2.Site:
         """The site. Its reset is not stored, since a command or an address may hold a secret."""
+
+    @_builtins.property
+    def steering(self) -> _data_pb2.Steering:
+        """Steers proposals."""
+
+    @_builtins.property
+    def own_tasks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The user's own tasks. They come first, and are tried whatever the limit."""
 
     def __init__(
         self,
@@ -103,10 +114,12 @@ class RunSpec(_message.Message):
         depth_first: _builtins.bool = ...,
         use_teacher: _builtins.bool = ...,
         budget_usd: _builtins.float | None = ...,
+        steering: _data_pb2.Steering | None = ...,
+        own_tasks: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_budget_usd", b"_budget_usd", "budget_usd", b"budget_usd", "site", b"site"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_budget_usd", b"_budget_usd", "budget_usd", b"budget_usd", "site", b"site", "steering", b"steering"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_budget_usd", b"_budget_usd", "budget_usd", b"budget_usd", "demo", b"demo", "depth_first", b"depth_first", "map_only", b"map_only", "max_states", b"max_states", "max_tasks", b"max_tasks", "settings_file", b"settings_file", "site", b"site", "use_teacher", b"use_teacher"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_budget_usd", b"_budget_usd", "budget_usd", b"budget_usd", "demo", b"demo", "depth_first", b"depth_first", "map_only", b"map_only", "max_states", b"max_states", "max_tasks", b"max_tasks", "own_tasks", b"own_tasks", "settings_file", b"settings_file", "site", b"site", "steering", b"steering", "use_teacher", b"use_teacher"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__budget_usd: _TypeAlias = _typing.Literal["budget_usd"]  # noqa: Y015
     _WhichOneofArgType__budget_usd: _TypeAlias = _typing.Literal["_budget_usd", b"_budget_usd"]  # noqa: Y015
@@ -190,6 +203,46 @@ class Report(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class ProposedByEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class ReplacedEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     STATUS_FIELD_NUMBER: _builtins.int
     URL_FIELD_NUMBER: _builtins.int
     STATES_FIELD_NUMBER: _builtins.int
@@ -207,6 +260,10 @@ class Report(_message.Message):
     SPENDING_FIELD_NUMBER: _builtins.int
     MAP_JUDGED_BY_FIELD_NUMBER: _builtins.int
     BUDGET_USD_FIELD_NUMBER: _builtins.int
+    PROPOSED_BY_FIELD_NUMBER: _builtins.int
+    REPLACED_FIELD_NUMBER: _builtins.int
+    REFINEMENTS_FIELD_NUMBER: _builtins.int
+    REPAIRS_FIELD_NUMBER: _builtins.int
     status: Global___RunStatus.ValueType
     """Where it stands."""
     url: _builtins.str
@@ -225,6 +282,10 @@ class Report(_message.Message):
     """Actions and navigations, over the whole run."""
     budget_usd: _builtins.float
     """The run's cap."""
+    refinements: _builtins.int
+    """Edits that M2 made during execution."""
+    repairs: _builtins.int
+    """Edits that M2 made after a failed check."""
     @_builtins.property
     def dropped(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """Tasks that gave no pair, by reason."""
@@ -257,6 +318,14 @@ class Report(_message.Message):
     def map_judged_by(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Who made the map's judgements."""
 
+    @_builtins.property
+    def proposed_by(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """Tasks, by who proposed them."""
+
+    @_builtins.property
+    def replaced(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """Proposals that became no task, by reason: `duplicate` or `unusable`."""
+
     def __init__(
         self,
         *,
@@ -277,10 +346,14 @@ class Report(_message.Message):
         spending: _abc.Iterable[_teacher_gateway_pb2.Spending] | None = ...,
         map_judged_by: _abc.Iterable[_builtins.str] | None = ...,
         budget_usd: _builtins.float = ...,
+        proposed_by: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        replaced: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        refinements: _builtins.int = ...,
+        repairs: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["browser_steps", b"browser_steps", "budget_usd", b"budget_usd", "dropped", b"dropped", "examples", b"examples", "failure", b"failure", "held", b"held", "kept", b"kept", "map_judged_by", b"map_judged_by", "prior_samples", b"prior_samples", "proposed", b"proposed", "set_aside", b"set_aside", "spending", b"spending", "states", b"states", "status", b"status", "transitions", b"transitions", "unexplored", b"unexplored", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["browser_steps", b"browser_steps", "budget_usd", b"budget_usd", "dropped", b"dropped", "examples", b"examples", "failure", b"failure", "held", b"held", "kept", b"kept", "map_judged_by", b"map_judged_by", "prior_samples", b"prior_samples", "proposed", b"proposed", "proposed_by", b"proposed_by", "refinements", b"refinements", "repairs", b"repairs", "replaced", b"replaced", "set_aside", b"set_aside", "spending", b"spending", "states", b"states", "status", b"status", "transitions", b"transitions", "unexplored", b"unexplored", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -26,7 +26,7 @@ from siteweaver.v1 import data_pb2 as siteweaver_dot_v1_dot_data__pb2
 from siteweaver.v1 import site_pb2 as siteweaver_dot_v1_dot_site__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csiteweaver/v1/verifier.proto\x12\rsiteweaver.v1\x1a\x18siteweaver/v1/data.proto\x1a\x18siteweaver/v1/site.proto\"\x91\x01\n\rVerifyRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12!\n\x04task\x18\x03 \x01(\x0b\x32\x13.siteweaver.v1.Task\x12-\n\ntrajectory\x18\x04 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\"|\n\x0eVerifyResponse\x12#\n\x04pair\x18\x01 \x01(\x0b\x32\x13.siteweaver.v1.PairH\x00\x12#\n\x04\x64rop\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.DropH\x00\x12\x15\n\rbrowser_steps\x18\x03 \x01(\x05\x42\t\n\x07verdict\"c\n\x0eRecheckRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12!\n\x04pair\x18\x03 \x01(\x0b\x32\x13.siteweaver.v1.Pair\"\"\n\x0fRecheckResponse\x12\x0f\n\x07\x66\x61ilure\x18\x01 \x01(\t2\xa2\x01\n\x0fVerifierService\x12\x45\n\x06Verify\x12\x1c.siteweaver.v1.VerifyRequest\x1a\x1d.siteweaver.v1.VerifyResponse\x12H\n\x07Recheck\x12\x1d.siteweaver.v1.RecheckRequest\x1a\x1e.siteweaver.v1.RecheckResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csiteweaver/v1/verifier.proto\x12\rsiteweaver.v1\x1a\x18siteweaver/v1/data.proto\x1a\x18siteweaver/v1/site.proto\"\x91\x01\n\rVerifyRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12!\n\x04task\x18\x03 \x01(\x0b\x32\x13.siteweaver.v1.Task\x12-\n\ntrajectory\x18\x04 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\"\xa7\x01\n\x0eVerifyResponse\x12#\n\x04pair\x18\x01 \x01(\x0b\x32\x13.siteweaver.v1.PairH\x00\x12#\n\x04\x64rop\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.DropH\x00\x12\x15\n\rbrowser_steps\x18\x03 \x01(\x05\x12)\n\x0c\x64ropped_task\x18\x04 \x01(\x0b\x32\x13.siteweaver.v1.TaskB\t\n\x07verdict\"c\n\x0eRecheckRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12!\n\x04pair\x18\x03 \x01(\x0b\x32\x13.siteweaver.v1.Pair\"\"\n\x0fRecheckResponse\x12\x0f\n\x07\x66\x61ilure\x18\x01 \x01(\t2\xa2\x01\n\x0fVerifierService\x12\x45\n\x06Verify\x12\x1c.siteweaver.v1.VerifyRequest\x1a\x1d.siteweaver.v1.VerifyResponse\x12H\n\x07Recheck\x12\x1d.siteweaver.v1.RecheckRequest\x1a\x1e.siteweaver.v1.RecheckResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,12 +35,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_VERIFYREQUEST']._serialized_start=100
   _globals['_VERIFYREQUEST']._serialized_end=245
-  _globals['_VERIFYRESPONSE']._serialized_start=247
-  _globals['_VERIFYRESPONSE']._serialized_end=371
-  _globals['_RECHECKREQUEST']._serialized_start=373
-  _globals['_RECHECKREQUEST']._serialized_end=472
-  _globals['_RECHECKRESPONSE']._serialized_start=474
-  _globals['_RECHECKRESPONSE']._serialized_end=508
-  _globals['_VERIFIERSERVICE']._serialized_start=511
-  _globals['_VERIFIERSERVICE']._serialized_end=673
+  _globals['_VERIFYRESPONSE']._serialized_start=248
+  _globals['_VERIFYRESPONSE']._serialized_end=415
+  _globals['_RECHECKREQUEST']._serialized_start=417
+  _globals['_RECHECKREQUEST']._serialized_end=516
+  _globals['_RECHECKRESPONSE']._serialized_start=518
+  _globals['_RECHECKRESPONSE']._serialized_end=552
+  _globals['_VERIFIERSERVICE']._serialized_start=555
+  _globals['_VERIFIERSERVICE']._serialized_end=717
 # @@protoc_insertion_point(module_scope)

@@ -67,6 +67,7 @@ class VerifyResponse(_message.Message):
     PAIR_FIELD_NUMBER: _builtins.int
     DROP_FIELD_NUMBER: _builtins.int
     BROWSER_STEPS_FIELD_NUMBER: _builtins.int
+    DROPPED_TASK_FIELD_NUMBER: _builtins.int
     browser_steps: _builtins.int
     """Actions and navigations that verifying took."""
     @_builtins.property
@@ -77,16 +78,21 @@ class VerifyResponse(_message.Message):
     def drop(self) -> _data_pb2.Drop:
         """Why it was dropped."""
 
+    @_builtins.property
+    def dropped_task(self) -> _data_pb2.Task:
+        """A dropped task, as repairs left it."""
+
     def __init__(
         self,
         *,
         pair: _data_pb2.Pair | None = ...,
         drop: _data_pb2.Drop | None = ...,
         browser_steps: _builtins.int = ...,
+        dropped_task: _data_pb2.Task | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["drop", b"drop", "pair", b"pair", "verdict", b"verdict"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["drop", b"drop", "dropped_task", b"dropped_task", "pair", b"pair", "verdict", b"verdict"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["browser_steps", b"browser_steps", "drop", b"drop", "pair", b"pair", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["browser_steps", b"browser_steps", "drop", b"drop", "dropped_task", b"dropped_task", "pair", b"pair", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_verdict: _TypeAlias = _typing.Literal["pair", "drop"]  # noqa: Y015
     _WhichOneofArgType_verdict: _TypeAlias = _typing.Literal["verdict", b"verdict"]  # noqa: Y015

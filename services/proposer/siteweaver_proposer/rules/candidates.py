@@ -69,7 +69,7 @@ class Candidate:
             kind=self.kind,
             item=self.item,
             pattern=self.pattern,
-            route=[*_route(self.place), *self.moves],
+            route=[*route_to(self.place), *self.moves],
             reading=self.reading,
             parameters=self.parameters,
             expected=[short_name(leg.label) for leg in self.place.items[-1:]],
@@ -81,7 +81,8 @@ def variant(*parts: str) -> int:
     return zlib.crc32(" ".join(parts).encode())
 
 
-def _route(place: Place) -> list[Move]:
+def route_to(place: Place) -> list[Move]:
+    """The moves of a place's legs."""
     moves = []
     for leg, following in itertools.zip_longest(place.legs, place.legs[1:]):
         purposes = {
@@ -91,8 +92,8 @@ def _route(place: Place) -> list[Move]:
             Kind.SEARCH: "to look it up by name" if following else "to search as the task says",
         }
         # A search on the way to an item may be skipped. One that the task asks for may not.
-        moves.append(
-            Move(action=leg.action, purpose=purposes[leg.kind], essential=leg.kind is Kind.SEARCH and not following)
-        )
+        essential = leg.kind is Kind.SEARCH and not following
+        choice = short_name(leg.label) if leg.kind is Kind.ITEM else ""
+        moves.append(Move(action=leg.action, purpose=purposes[leg.kind], essential=essential, choice=choice))
         moves += [Move(action=leg.submit, purpose="to run the search")] if leg.submit else []
     return moves

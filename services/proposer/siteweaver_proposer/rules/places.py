@@ -55,7 +55,7 @@ class Place:
 def places(legs: Legs) -> Iterator[Place]:
     """Each mapped page by its shortest way, and each listed item, visited or not, as a person would reach it."""
     ways: dict[Hashable, list[Place]] = defaultdict(list)
-    for place in _shortest_ways(legs).values():
+    for place in shortest_ways(legs).values():
         if not place.items:
             yield place
         items = [leg for leg in legs.of(place.view) if leg.kind is Kind.ITEM and _may_follow(place, leg, legs)]
@@ -77,7 +77,8 @@ def places(legs: Legs) -> Iterator[Place]:
             yield from _within(best, legs)
 
 
-def _shortest_ways(legs: Legs) -> dict[View, Place]:
+def shortest_ways(legs: Legs) -> dict[View, Place]:
+    """Each view that menus and named items lead to."""
     found: dict[View, Place] = {}
     order = itertools.count()
     queue = [(0.0, next(order), Place(legs.views.start))]

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 
+from siteweaver.likeness import Wordings
 from siteweaver.pages.addresses import canonical
 from siteweaver.runtime.run_store import digest
 from siteweaver.v1.data_pb2 import Task
@@ -15,14 +16,8 @@ _LEAST_QUESTIONS = 0.4
 _LEAST_MEAN_STEPS = 4.3
 """While these fall short or a kind is missing, a task that makes up for it goes before any that does not."""
 _MAKES_UP = 12.0
-_ALIKE = 0.72
-"""Two tasks that share more of their words than this are alike."""
 _SHORTLIST = 4
 _OPENING = re.compile(r"^(show me|show|list|open|take me to|i'd like to see) ")
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", text.casefold()))
 
 
 def _goal(task: Task) -> tuple[str, ...]:
@@ -45,24 +40,19 @@ class _Chosen:
         self._spare_steps = 0.0
         self._uses: Counter[tuple[str, str]] = Counter()
         self._goals: set[tuple[str, ...]] = set()
-        self._wordings: list[frozenset[str]] = []
-        self._with_word: dict[str, list[int]] = defaultdict(list)
+        self._wordings = Wordings()
 
     def add(self, task: Task, candidate: Candidate | None = None) -> None:
         self._count += 1
         self._uses.update([*_traits(task.pattern), ("item", task.item)])
         self._goals.add(_goal(task))
-        for word in _words(task.text):
-            self._with_word[word].append(len(self._wordings))
-        self._wordings.append(_words(task.text))
+        self._wordings.add(task.text)
         if candidate:
             self._spare_steps += candidate.steps - _LEAST_MEAN_STEPS
             self._uses["section", candidate.section] += 1
 
     def has_like(self, task: Task) -> bool:
-        words = _words(task.text)
-        shared = Counter(i for word in words for i in self._with_word[word])
-        return _goal(task) in self._goals or any(n > _ALIKE * len(words | self._wordings[i]) for i, n in shared.items())
+        return _goal(task) in self._goals or self._wordings.has_like(task.text)
 
     def value(self, candidate: Candidate) -> float:
         steps = candidate.steps

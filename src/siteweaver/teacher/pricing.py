@@ -1,17 +1,32 @@
-"""What a call costs, and the most that it can."""
+"""What a call costs, is likely to, and can at most."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from io import BytesIO
 
 from PIL import Image
 
 from siteweaver.v1.teacher_gateway_pb2 import AskRequest, Spending, TeacherSettings
-from siteweaver_teacher_gateway.replies import Tokens
 
 _CHAT_TEMPLATE_TOKENS = 100
 _IMAGE_TOKENS = 4096
 _PIXELS_PER_TOKEN = 256
+_LIKELY_IMAGE_TOKENS = 1100
+CHARACTERS_A_TOKEN = 3.5
+"""Trees have more brackets and quotation marks than prose has."""
+
+
+@dataclass(frozen=True)
+class Tokens:
+    input: int
+    output: int
+
+
+def likely_tokens(request: AskRequest) -> int:
+    """Of its input."""
+    characters = sum(map(len, (request.instructions, request.text, request.schema)))
+    return round(characters / CHARACTERS_A_TOKEN) + _LIKELY_IMAGE_TOKENS * len(request.images)
 
 
 def most_tokens(settings: TeacherSettings, request: AskRequest, images: Sequence[bytes]) -> Tokens:

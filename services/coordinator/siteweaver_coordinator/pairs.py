@@ -1,0 +1,145 @@
+"""From a finished map to verdicts: the user's tasks, then the teacher's, then those of rules for what is left."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass, field
+
+from siteweaver.runtime import Context
+from siteweaver.runtime.run_store import digest
+from siteweaver.v1 import proposer_pb2 as proposer
+from siteweaver.v1.data_pb2 import Anchor, Task
+from siteweaver.v1.executor_pb2 import ExecuteRequest, ExecuteResponse
+from siteweaver.v1.run_pb2 import RunSpec
+from siteweaver.v1.verifier_pb2 import VerifyRequest, VerifyResponse
+from siteweaver_coordinator.dispatch import Dispatcher, SetAsideError
+from siteweaver_coordinator.lanes import in_lanes, together
+from siteweaver_coordinator.ledger import Ledger, proposal_key, task_key
+from siteweaver_coordinator.pacing import Pace
+
+_PROPOSALS_A_TASK = 2
+_MOST_REPLACED_IN_A_ROW = 10
+
+
+@dataclass
+class Pairs:
+    """A lane verifies its trajectory before it takes another task, so a stopped run has whole pairs."""
+
+    context: Context
+    run: str
+    spec: RunSpec
+    workers: int
+    ledger: Ledger
+    dispatcher: Dispatcher
+    _done: int = 0
+    _wanted: int = 0
+    _asked: int = 0
+    """Proposals asked of the teacher, those in progress included."""
+    _replaced_in_a_row: int = 0
+    _noted: asyncio.Condition = field(default_factory=asyncio.Condition)
+
+    def __post_init__(self) -> None:
+        self._pace = Pace(self.context, self.run, self.spec.budget_usd)
+
+    async def make(self) -> None:
+        await self._note_own_tasks()
+        rules_key = f"{self.spec.max_tasks}-{self.ledger.map_key}"
+        # Rules are asked last. If they have been, the teacher has had its turn at this map and limit.
+        has_had_its_turn = self.ledger.anchored.count and not self.ledger.next_list_key(rules_key)
+        if self.spec.use_teacher and not has_had_its_turn:
+            await self._finish_known_tasks(self.spec.max_tasks)
+            await self._synthesise()
+        await self._propose_by_rules(rules_key)
+        await self._finish_known_tasks()
+
+    async def _note_own_tasks(self) -> None:
+        own = (Task(id=digest(f"user {text}".encode())[:12], text=text, source="user") for text in self.spec.own_tasks)
+        response = proposer.ProposeResponse(tasks=[task for task in own if task.id not in self.ledger.tasks])
+        if response.tasks and (key := self.ledger.next_list_key(blob := await self.ledger.store.put_message(response))):
+            await self.ledger.store.record_result(key, blob)
+            self.ledger.note_tasks(key, response)
+
+    async def _finish_known_tasks(self, expected: int = 0) -> None:
+        wanted = self.ledger.wanted_tasks(self.spec)
+        missing = [task for task in wanted if not self.ledger.has_verdict(task)]
+        self._wanted, self._done = max(len(wanted), expected), len(wanted) - len(missing)
+        await self._show()
+
+        async def finish(task: Task) -> None:
+            async with self._paced():
+                await self._execute_and_verify(task)
+
+        await in_lanes(self.workers, missing, finish)
+
+    async def _synthesise(self) -> None:
+        """Each task is proposed just before it is done, so that none is paid for that the budget cannot finish."""
+        room = self.spec.max_tasks - len(self.ledger.wanted_tasks(self.spec))
+        if room <= 0:
+            return
+        request = proposer.FindAnchorsRequest(run=self.run, map=self.ledger.map_key)
+        key = f"anchors/{self.ledger.map_key}"
+        found = await self.dispatcher.result("proposer", "FindAnchors", key, request, proposer.FindAnchorsResponse)
+        schedule, self._asked = self.ledger.anchored.schedule(found.anchors), self.ledger.anchored.count
+        places = iter(range(room))
+
+        async def lane() -> None:
+            for _ in places:
+                async with self._paced():
+                    if (task := await self._next_task(schedule)) is None:
+                        return
+                    await self._execute_and_verify(task)
+
+        await together(*(lane() for _ in range(self.workers)))
+
+    async def _next_task(self, schedule: Iterator[tuple[Anchor, int]]) -> Task | None:
+        """A proposal that stands. None when the teacher or the map has no more."""
+        most = max(_PROPOSALS_A_TASK * self.spec.max_tasks, _MOST_REPLACED_IN_A_ROW)
+        while self._asked < most and self._replaced_in_a_row < _MOST_REPLACED_IN_A_ROW:
+            if (turn := next(schedule, None)) is None:
+                break
+            if task := await self._propose_at(*turn):
+                return task
+        return None
+
+    async def _propose_at(self, anchor: Anchor, round_: int) -> Task | None:
+        number, self._asked = self._asked, self._asked + 1
+        request = proposer.ProposeAtRequest(run=self.run, anchor=anchor, round=round_, steering=self.spec.steering)
+        request.earlier.extend(self.ledger.anchored.earlier(anchor))
+        key = proposal_key(number)
+        task = (await self.dispatcher.result("proposer", "ProposeAt", key, request, proposer.ProposeAtResponse)).task
+        async with self._noted:
+            # In order, so that a resumed run finds the same one of two near-duplicates to be the first.
+            await self._noted.wait_for(lambda: self.ledger.anchored.count == number)
+            stands = self.ledger.note_proposal(task)
+            self._replaced_in_a_row = 0 if stands else self._replaced_in_a_row + 1
+            self._noted.notify_all()
+        return task if stands else None
+
+    async def _propose_by_rules(self, what: str) -> None:
+        count = self.spec.max_tasks - len(self.ledger.wanted_tasks(self.spec))
+        if count > 0 and (key := self.ledger.next_list_key(what)):
+            request = proposer.ProposeRequest(run=self.run, map=self.ledger.map_key, count=count)
+            request.existing.extend(self.ledger.tasks.values())
+            request.steering.CopyFrom(self.spec.steering)
+            response = await self.dispatcher.result("proposer", "Propose", key, request, proposer.ProposeResponse)
+            self.ledger.note_tasks(key, response)
+
+    async def _execute_and_verify(self, task: Task) -> None:
+        result, site = self.dispatcher.result, self.spec.site
+        try:
+            execute = ExecuteRequest(run=self.run, site=site, task=task)
+            executed = await result("executor", "Execute", task_key("execute", task), execute, ExecuteResponse)
+            self.ledger.note_trajectory(task, executed)
+            verify = VerifyRequest(run=self.run, site=site, task=executed.task, trajectory=executed.trajectory)
+            verified = await result("verifier", "Verify", task_key("verify", task), verify, VerifyResponse)
+            self.ledger.note_verdict(task, verified)
+        except SetAsideError as error:
+            self.ledger.set_aside[error.key] = error.reason
+        self._done += 1
+        await self._show()
+
+    def _paced(self) -> AbstractAsyncContextManager[None]:
+        return self._pace.task() if self.spec.use_teacher else nullcontext()
+
+    async def _show(self) -> None:
+        await self.context.progress(self.run, "tasks", self._done, self._wanted, f"{len(self.ledger.kept)} kept")

@@ -1,0 +1,43 @@
+"""Finds the places that the map leads to, writes every task that each allows, and picks a varied set."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from siteweaver.likeness import words
+from siteweaver.v1.data_pb2 import Steering, Task
+from siteweaver_proposer.rules import errands
+from siteweaver_proposer.rules.candidates import Candidate
+from siteweaver_proposer.rules.legs import Legs
+from siteweaver_proposer.rules.listings import Listings
+from siteweaver_proposer.rules.places import places
+from siteweaver_proposer.rules.questions import Questions
+from siteweaver_proposer.rules.selection import select
+from siteweaver_proposer.rules.views import Views
+
+_SHORTEST_TELLING_WORD = 4
+_WORTH_OF_A_WORD = 1.5
+
+
+def propose(views: Views, count: int, existing: Sequence[Task], steering: Steering) -> list[Task]:
+    """Up to `count` tasks unlike the `existing` ones. Those that share words with the user's are preferred."""
+    wanted = _stems(" ".join([steering.about, *steering.examples]))
+    steered = (
+        replace(one, worth=one.worth + _WORTH_OF_A_WORD * min(len(wanted & _stems(one.text)), 2)) if wanted else one
+        for one in candidates(views)
+    )
+    return select(steered, count, existing)
+
+
+def candidates(views: Views) -> Iterator[Candidate]:
+    """Every task that `rules` could set on a map."""
+    legs = Legs(views)
+    questions, listings = Questions(legs), Listings(legs)
+    for place in places(legs):
+        yield from questions.at(place)
+        yield from listings.at(place)
+        yield from errands.navigation(place)
+        yield from errands.writes(place, views)
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in words(text) if len(word) >= _SHORTEST_TELLING_WORD}

@@ -1,0 +1,1 @@
+"""Describing and proposing, by M1."""

@@ -1,0 +1,88 @@
+"""What a teacher's task is about, read off the pages with no model: its item, and the fact that answers it.
+
+A teacher may be wrong in the same way when it acts and when it judges. The page's own structure is a third opinion.
+"""
+
+from collections.abc import Sequence
+
+from siteweaver.checks import fold, states
+from siteweaver.likeness import words
+from siteweaver.pages import facts
+from siteweaver.pages.lists import Item, item_lists
+from siteweaver.pages.outline import outline
+from siteweaver.splits import item_key, split_of
+from siteweaver.v1.data_pb2 import Step, Task
+from siteweaver.v1.page_pb2 import Page
+
+_PRICE_WORDS = frozenset({"price", "cost"})
+_SHORTEST_NAME = 4
+
+
+def settle(task: Task, steps: Sequence[Step], pages: Sequence[Page]) -> None:
+    """Give a task the split of the item that it turned out to be about, and the place of its answer."""
+    answer = steps[-1].action.value if steps[-1].action.name == "none" else ""
+    sources = [fact for fact in _sources(answer, facts.facts(pages[-1])) if fact.value == answer]
+    task.ClearField("reading")
+    if len(sources) == 1:
+        task.reading.CopyFrom(sources[0].reading)
+    rows = [item for items in _records(pages[-1]) for item in items if item.link.href and item.name == task.reading.row]
+    task.item = item_key(rows[0].link.href if rows else pages[-1].url, pages[0].url)
+    task.split = split_of(task.item)
+    task.pattern = task.pattern or task.kind
+
+
+def mismatch(task: str, steps: Sequence[Step], pages: Sequence[Page]) -> str:
+    """Where the task names one thing and the trajectory takes its neighbour. Empty if it never does."""
+    used = {fold(text) for step in steps for text in (step.action.target.name, step.action.value)}
+    for step, page in zip(steps, pages, strict=True):
+        for items in _records(page) if step.action.name == "click" else ():
+            opened = next((item.name for item in items if item.link.id == step.action.element), "")
+            named = _named(task, [item.name for item in items])
+            if opened and opened not in named and (others := [name for name in named if fold(name) not in used]):
+                return f"the task names “{others[0]}”, and the trajectory opens “{opened}”"
+    return _misread(task, steps[-1].action.value, pages[-1]) if steps[-1].action.name == "none" else ""
+
+
+def _misread(task: str, answer: str, page: Page) -> str:
+    stated = facts.facts(page)
+    rows, asked = _named(task, [fact.row for fact in stated]), _stems(task)
+
+    def label_words(fact: facts.Fact) -> frozenset[str]:
+        return _PRICE_WORDS if fact.label == facts.PRICE else _stems(fact.label)
+
+    def is_asked_for(fact: facts.Fact) -> bool:
+        return bool(label_words(fact) & asked) if fact.label == facts.PRICE else label_words(fact) <= asked
+
+    def fits_better(rival: facts.Fact, own: facts.Fact) -> bool:
+        if own.row and own.row not in rows:
+            return rival.row in rows and (rival.label == own.label or is_asked_for(rival))
+        # A fact with no label on the page, such as a list's first entry, has no words for a task to share.
+        has_other_label = (own.label == facts.PRICE or not own.label.startswith("#")) and not label_words(own) & asked
+        return has_other_label and rival.row == own.row and is_asked_for(rival)
+
+    # A fact whose value the task gives is a clue, and not what is asked for.
+    rivals = [fact for fact in stated if not states(task, fact.value) and not states(fact.value, answer)]
+    better = [next((one for one in rivals if fits_better(one, own)), None) for own in _sources(answer, stated)]
+    if better and all(better) and (rival := better[0]):
+        return f"the task asks for “{rival.label.lstrip('#')}”, which the page gives as “{rival.value}”, not “{answer}”"
+    return ""
+
+
+def _sources(answer: str, stated: Sequence[facts.Fact]) -> list[facts.Fact]:
+    return [fact for fact in stated if answer and fact.node.in_view and states(fact.value, answer)]
+
+
+def _records(page: Page) -> list[list[Item]]:
+    return [one.items for one in item_lists(outline(page.nodes)) if one.has_details or one.is_numbered]
+
+
+def _named(task: str, names: Sequence[str]) -> list[str]:
+    """A task about the "Small copper pan" does not name the "Copper pan"."""
+    found = [name for name in names if len(name) >= _SHORTEST_NAME and states(task, name)]
+    return [name for name in found if not any(other != name and states(other, name) for other in found)]
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(word.removesuffix("s") for word in words(text) if len(word) > 2 or not word.isascii()) or words(
+        text
+    )

@@ -1,0 +1,20 @@
+"""What has happened to a task."""
+
+from collections.abc import Sequence
+
+from siteweaver.v1.data_pb2 import Task
+from siteweaver.v1.teacher_gateway_pb2 import Spending
+
+
+def record(
+    task: Task,
+    event: str,
+    spent: Spending | None = None,
+    *,
+    reason: str = "",
+    detail: str = "",
+    mode: str = "",
+    edits: Sequence[str] = (),
+) -> None:
+    """Add to a task's history, with the words that it has now."""
+    task.history.add(event=event, task=task.text, reason=reason, detail=detail, mode=mode, edits=edits, spent=spent)

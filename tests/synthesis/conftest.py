@@ -1,0 +1,14 @@
+import pytest
+
+from siteweaver import demo
+from siteweaver.v1.site_pb2 import Login, Site
+
+
+@pytest.fixture(scope="package")
+def shop():
+    """The demo shop's site record, and its content."""
+    app = demo.create_app()
+    with demo.serve(app=app) as url, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SHOP_PASSWORD", demo.PASSWORD)
+        login = Login(url=f"{url}login", username=demo.USERNAME, password_env="SHOP_PASSWORD")
+        yield Site(url=url, login=login), app.state.shop
