@@ -10,12 +10,10 @@ proposal and a tree of the view alone, and is not charged for the judgement, whi
 
 import argparse
 import asyncio
-import os
 import sys
 import tempfile
 from collections import Counter
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 from real_sites import NAMES, SKIPPED, available, real_site
@@ -23,15 +21,11 @@ from real_sites import NAMES, SKIPPED, available, real_site
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from siteweaver.cli.demo_site import demo_site
-from siteweaver.runtime import FolderStore, embedded, installed_services
 from siteweaver.v1.crawler_pb2 import CrawlRequest
-from siteweaver.v1.executor_pb2 import ExecuteRequest
 from siteweaver.v1.proposer_pb2 import FindAnchorsRequest, ProposeAtRequest
-from siteweaver.v1.teacher_gateway_pb2 import SetBudgetRequest, Teachers
-from siteweaver.v1.teacher_gateway_pb2_grpc import TeacherGatewayServiceStub
-from siteweaver.v1.verifier_pb2 import VerifyRequest
+from siteweaver_coordinator.ledger import final_task
 from tests.synthesis.reader import Reader
-from tests.teacher_gateway.scripted import KEY, ScriptedTeacher
+from tests.synthesis.stage import staged
 
 
 @contextmanager
@@ -41,7 +35,7 @@ def site_of(name):
 
 
 def tally(counts, verdict, *, judged):
-    task = verdict.pair.task if verdict.HasField("pair") else verdict.dropped_task
+    task = final_task(verdict)
     counts["kept"] += verdict.HasField("pair")
     counts["steps"] += len(verdict.pair.trajectory.steps)
     for happening in task.history:
@@ -51,16 +45,11 @@ def tally(counts, verdict, *, judged):
                 counts[key] += happening.spent.input_tokens + happening.spent.output_tokens
 
 
-async def measure(site, teacher, folder, options):
-    services = installed_services()
-    services["teacher-gateway"] = partial(services["teacher-gateway"], teachers=Teachers(m1=teacher.settings()))
+async def measure(site, folder, options):
     ours, paper = Counter(), Counter()
-    async with embedded(FolderStore(folder), services) as runtime:
-        context = runtime.context
-        await TeacherGatewayServiceStub(context.channel("teacher-gateway")).SetBudget(SetBudgetRequest(budget_usd=100))
-        crawler, proposer, executor, verifier = (
-            services[name](context) for name in ("crawler", "proposer", "executor", "verifier")
-        )
+    async with staged(site, folder) as stage:
+        stage.teacher.script = [Reader()]
+        crawler, proposer = stage.crawler, stage.proposer
         crawled = await crawler.Crawl(CrawlRequest(site=site, max_states=options.max_states))
         anchors = (await proposer.FindAnchors(FindAnchorsRequest(map=crawled.map))).anchors
         for anchor in anchors[: options.max_tasks]:
@@ -68,8 +57,7 @@ async def measure(site, teacher, folder, options):
                 continue
             for counts in (ours, paper):
                 counts["tasks"] += 1
-                done = await executor.Execute(ExecuteRequest(site=site, task=task, unguided=counts is paper))
-                verdict = await verifier.Verify(VerifyRequest(site=site, task=done.task, trajectory=done.trajectory))
+                verdict = await stage.verdict(task, unguided=counts is paper)
                 tally(counts, verdict, judged=counts is ours)
                 if verdict.HasField("drop"):
                     who = "ours" if counts is ours else "paper"
@@ -97,15 +85,13 @@ def main():
     parser.add_argument("--max-states", type=int, default=60)
     parser.add_argument("--max-tasks", type=int, default=30)
     options = parser.parse_args()
-    os.environ["TEACHER_KEY"] = KEY
     all_ours, all_paper = Counter(), Counter()
     for name in options.sites:
         if name != "demo" and not available():
             print(f"{name}: {SKIPPED}")
             continue
-        with site_of(name) as site, ScriptedTeacher() as teacher, tempfile.TemporaryDirectory() as folder:
-            teacher.script = [Reader()]
-            ours, paper = asyncio.run(measure(site, teacher, Path(folder), options))
+        with site_of(name) as site, tempfile.TemporaryDirectory() as folder:
+            ours, paper = asyncio.run(measure(site, Path(folder), options))
         print(line(name, ours, paper), flush=True)
         all_ours, all_paper = all_ours + ours, all_paper + paper
     if all_ours:

@@ -76,10 +76,13 @@ def test_a_secret_is_refused_and_not_repeated(written, text):
 
 def test_every_key_of_the_starter_file_reaches_the_spec(written, tmp_path):
     (tmp_path / "company-ca.pem").touch()
+    (tmp_path / "our-tasks.txt").write_text("Find a kettle")
     starter = starter_file("https://shop.test")
     assert load_site(written(starter)).url == "https://shop.test/"
     spec = load_spec(written(re.sub(r"^# (?=\[|\w+ =)", "", starter, flags=re.MULTILINE)))
     assert (spec.max_states, spec.max_tasks) == (200, 200)
+    assert (spec.steering.about, len(spec.steering.examples)) == ("A shop for kitchen goods", 1)
+    assert spec.own_tasks == ["Find a kettle"]
     assert spec.site == Site(
         url="https://shop.test/",
         owned=True,
@@ -146,3 +149,27 @@ def test_a_missing_file_is_not_taken_for_a_host(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(BadInputError, match="There is no file"):
         load_site("site.toml")
+
+
+def test_a_tasks_file_is_read_as_people_save_one(written, tmp_path):
+    lines = [
+        "\ufeff# Ours",
+        "1. Find a  kettle ",
+        "",
+        "- #12: who opened it?",
+        '"Open ""Pans"", then stop"',
+        "Find a kettle",
+    ]
+    (tmp_path / "ours.txt").write_text("\r\n".join(lines), encoding="utf-8", newline="")
+    spec = load_spec(written(URL + '[tasks]\nfile = "ours.txt"'))
+    assert spec.own_tasks == ["Find a kettle", "#12: who opened it?", 'Open "Pans", then stop']
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("Find it".encode("utf-16"), "not UTF-8"), ("Find it".encode("utf-16-le"), "line 1"), (b"# none\n", "no task")],
+)
+def test_a_tasks_file_that_holds_no_plain_tasks_is_refused(written, tmp_path, content, cause):
+    (tmp_path / "ours.txt").write_bytes(content)
+    with pytest.raises(BadInputError, match=cause):
+        load_spec(written(URL + '[tasks]\nfile = "ours.txt"'))

@@ -25,11 +25,13 @@ def turn(*actions, thought=THOUGHT):
 class Reader:
     """Each method answers the schema of its name."""
 
+    read = Request
+
     def __init__(self):
         self.plans = {}
 
     def __call__(self, body):
-        request = Request(body)
+        request = self.read(body)
         return request.reply(getattr(self, request.wants)(request))
 
     def Proposal(self, request):

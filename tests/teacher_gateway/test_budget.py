@@ -6,7 +6,7 @@ import pytest
 
 from siteweaver.errors import BudgetError
 from siteweaver.runtime import Context, FolderStore, MemoryBus
-from siteweaver.v1.teacher_gateway_pb2 import Spending
+from siteweaver.v1.teacher_gateway_pb2 import SetBudgetRequest, Spending
 from siteweaver_teacher_gateway.budget import Budget
 from tests.teacher_gateway.scripted import CALL_NANO_USD, FINE, ask, gateway, says, spent
 
@@ -86,7 +86,7 @@ class DistantBus(MemoryBus):
 
 async def test_gateways_that_share_a_bus_share_one_cap(tmp_path):
     context = Context(FolderStore(tmp_path), DistantBus(), None)
-    await Budget(context, "").set_cap(5)
+    await Budget(context, "").set_cap(SetBudgetRequest(budget_usd=5))
     sent = []
 
     async def call_from_a_gateway_of_its_own():

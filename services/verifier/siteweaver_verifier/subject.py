@@ -63,6 +63,9 @@ def _misread(task: str, answer: str, page: Page) -> str:
     # A fact whose value the task gives is a clue, and not what is asked for.
     rivals = [fact for fact in stated if not states(task, fact.value) and not states(fact.value, answer)]
     better = [next((one for one in rivals if fits_better(one, own)), None) for own in _sources(answer, stated)]
+    if answer and not better:
+        # It is no labelled fact, although the entry that the task names has the one that it asks for.
+        better = [next((one for one in rivals if one.row in rows and is_asked_for(one)), None)]
     if better and all(better) and (rival := better[0]):
         return f"the task asks for “{rival.label.lstrip('#')}”, which the page gives as “{rival.value}”, not “{answer}”"
     return ""

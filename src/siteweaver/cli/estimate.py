@@ -6,7 +6,7 @@ from statistics import fmean
 
 from siteweaver.cli.connection import complete
 from siteweaver.cli.following import follow
-from siteweaver.cli.terminal import one_line, say, say_json
+from siteweaver.cli.terminal import note, one_line, say, say_json
 from siteweaver.errors import BadInputError
 from siteweaver.formats import rows
 from siteweaver.limits import DEFAULT_BUDGET_USD, DEFAULT_LIMIT
@@ -31,6 +31,7 @@ def estimate(spec: RunSpec, teachers: Teachers | None, workers: int, as_json: bo
     small.max_states, small.max_tasks = min(max_states, _REHEARSED_STATES), _REHEARSED_TASKS
     small.site.writes.enabled = False
     rehearsal = Rehearsal()
+    note(f"Rehearsing on {small.max_states} states, with rules in the teacher's place.")
     with tempfile.TemporaryDirectory() as name:
         report = complete(follow(small, Path(name), workers, lambda _context: rehearsal))
         if report.status != RunStatus.RUN_STATUS_FINISHED:
@@ -81,4 +82,5 @@ def _table(plain: list[Spending], thinking: list[Spending], budget: float) -> st
     )
     if high > budget:
         lines.append("The run may reach it. Then it stops with its finished pairs, and a higher --budget goes on.")
+    lines.append("Other requests hold a page's whole view, and those that describe pages hold screenshots.")
     return "\n".join([*lines, "Nothing was sent to a teacher, and nothing was spent."])
