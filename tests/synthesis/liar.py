@@ -36,10 +36,9 @@ def questions(shop, count, *, paraphrased=False):
             text, truth = f"What does “{product.name}” cost?", f"€{product.price / 100:.2f}"
             yield Question(text, truth, Plan("lookup", [search], label), product.name, lie)
             continue
-        grams = f"{product.weight} g" if product.weight < 1000 else f"{product.weight / 1000:g} kg"
         text = (_PARAPHRASES[label] if paraphrased else f"What is the {label.lower()} of “{{}}”?").format(product.name)
         plan = Plan("lookup", [search, Deed("click", product.name), Deed("click", "Specifications")], label)
-        yield Question(text, grams if label == "Weight" else product.code, plan, lie=lie)
+        yield Question(text, f"{product.weight} g" if label == "Weight" else product.code, plan, lie=lie)
 
 
 class Liar(Reader):

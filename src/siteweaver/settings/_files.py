@@ -25,7 +25,7 @@ def read_tasks(path: Path) -> list[str]:
     """One task a line, less blank lines, comments, repeats, bullets and the quotes that a spreadsheet adds."""
     tasks = []
     for number, line in enumerate(read_text(path, "[tasks] file is relative to site.toml.").split("\n"), 1):
-        if re.search(r"[\x00-\x08\x0e-\x19]", line) or len(line) > _LONGEST_TASK:
+        if re.search(r"[\x00-\x08\x0e-\x19\x1b]", line) or len(line) > _LONGEST_TASK:
             raise BadInputError(
                 f"{path}, line {number}, is no task. Write plain UTF-8 text, with one task of at most "
                 f"{_LONGEST_TASK} characters on each line."
