@@ -9,6 +9,7 @@ from siteweaver.v1.data_pb2 import Step
 from siteweaver.v1.page_pb2 import Page
 
 _SHORTEST_TELLING = 4
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 def text_in_view(page: Page) -> str:
@@ -35,6 +36,7 @@ def ungrounded(task: str, steps: Sequence[Step], pages: Sequence[Page], first: i
     known = task
     for number, (step, page) in enumerate(zip(steps, pages, strict=True), 1):
         known += f"\n{page.url}\n{text_in_view(page)}"
+        known += f"\n{step.action.value}" * _is_date_of(task, step.action.value)
         if number >= first and (fault := _fault(task, step, page, known) or _foreseen(step, steps[number:], known)):
             return f"step {number}: {fault}"
     return ""
@@ -53,6 +55,14 @@ def _fault(task: str, step: Step, page: Page, known: str) -> str:
     if quote := unseen_quote(step.reasoning, known):
         return f"the reasoning names “{quote}”, which has not been seen"
     return ""
+
+
+def _is_date_of(task: str, typed: str) -> bool:
+    """A field may want 2026-02-01 for the task's "1 February 2026"."""
+    said = {int(number) for number in re.findall(r"\d{1,4}", task)}
+    said |= {number for number, month in enumerate(_MONTHS, 1) if re.search(rf"\b{month}", task, re.IGNORECASE)}
+    date = re.fullmatch(r"(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})", typed)
+    return date is not None and said.issuperset(map(int, date.groups()))
 
 
 def _foreseen(step: Step, later: Iterable[Step], known: str) -> str:

@@ -78,7 +78,12 @@ class Liar(Reader):
     def Judgement(self, request):
         is_right_page = quotes(request.task.replace("“", '"').replace("”", '"'))[0] in request.tree
         answer = self.answer(request, None if self.stubborn else "")
-        return {"finding": "The page gives it.", "done": self.stubborn or is_right_page, "answer": answer}
+        return {
+            "finding": "The page gives it.",
+            "done": self.stubborn or is_right_page,
+            "answer": answer,
+            "needless": [],
+        }
 
 
 def _cards(request):

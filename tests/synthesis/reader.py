@@ -86,7 +86,12 @@ class Reader:
         return GIVE_UP | {"add_none": False, "closing_thought": "", "answer": ""}
 
     def Judgement(self, request):
-        return {"finding": "The page shows what the task asks for.", "done": True, "answer": self.answer(request)}
+        return {
+            "finding": "The page shows what the task asks for.",
+            "done": True,
+            "answer": self.answer(request),
+            "needless": [],
+        }
 
     def PageDescription(self, request):
         label, value = next(iter(request.facts.items()), ("", ""))

@@ -26,7 +26,7 @@ class Deed:
 
     @classmethod
     def read(cls, line):
-        line = re.sub(rf"^on {QUOTED}: | because {QUOTED}$", "", line)
+        line = re.sub(rf"^on {QUOTED}: |( in {QUOTED})?( because {QUOTED})?$", "", line)
         name, said = line.split()[0], [*quotes(line), "", ""]
         if name == "type":
             return cls(name, said[1], said[0], line.endswith("then Enter"))

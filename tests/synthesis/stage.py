@@ -64,4 +64,4 @@ class Script(Reader):
 
     def Judgement(self, request):
         answer = next((value for label, value in request.facts.items() if label.lower() in request.task.lower()), "")
-        return {"finding": "It is as asked.", "done": True, "answer": answer}
+        return {"finding": "It is as asked.", "done": True, "answer": answer, "needless": []}

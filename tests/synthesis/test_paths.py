@@ -8,6 +8,7 @@ import pytest
 from siteweaver.splits import split_of
 from siteweaver.v1.data_pb2 import Move, Task
 from siteweaver.v1.page_pb2 import Action, Target
+from siteweaver.v1.site_pb2 import Site
 from siteweaver.v1.verifier_pb2 import RecheckRequest
 from siteweaver_coordinator.ledger import final_task
 from tests.synthesis.reader import turn
@@ -256,8 +257,8 @@ async def test_a_trajectory_that_uses_every_step_is_too_long(do):
     assert (verdict.drop.reason, final_task(verdict).history[-1].event) == ("too_long", "given_up")
 
 
-def judged(done, answer=""):
-    return [{"finding": "That is another page.", "done": done, "answer": answer}]
+def judged(done, answer="", needless=()):
+    return [{"finding": "That is another page.", "done": done, "answer": answer, "needless": list(needless)}]
 
 
 @pytest.mark.parametrize(
@@ -268,6 +269,7 @@ def judged(done, answer=""):
         ("infeasible", WEIGHT, "lookup", {"Turn": ["stop [there is no such kettle]"]}),
         ("padding", WEIGHT, "lookup", {"Turn": [click("Help"), "go_back", *TO_THE_WEIGHT, GRAMS]}),
         ("weak_check", f"{WEIGHT} Is it 985 g?", "lookup", {"Turn": [*TO_THE_WEIGHT, GRAMS]}),
+        ("weak_check", "Show the featured products.", "navigation", {"Turn": ["none []"]}),
         ("mismatch", WEIGHT, "lookup", {"Turn": [*TO_THE_WEIGHT, "none [5 years]"]}),
         ("mismatch", f"Open the {KETTLE}.", "navigation", {"Turn": [click(BOARD), "none"]}),
         (
@@ -309,3 +311,47 @@ async def test_a_teachers_pair_fails_its_recheck_when_the_answer_changes(do, sta
     assert (await stage.verifier.Recheck(request)).failure == ""
     monkeypatch.setattr(shop[1].product("blue-enamel-kettle"), "weight", 990)
     assert "“990 g”, not “985 g”" in (await stage.verifier.Recheck(request)).failure
+
+
+async def test_a_wrong_turn_that_only_the_judge_sees_is_deleted(do):
+    turns = [click("Help"), Deed("type", "Search products", KETTLE, enter=True), *TO_THE_WEIGHT, GRAMS]
+    verdict = await do(WEIGHT, Turn=turns, Judgement=judged(True, "985 g", [1]), Repair=[edit(WEIGHT, [2, 3, 4, 5])])
+    assert edits(verdict) == [("repaired", "padding", "joint", "Delete(1)")]
+    assert (labels(verdict)[0], len(do.seen["Judgement"])) == ("Search products", 2)
+
+
+async def test_a_way_that_has_gone_stale_is_left_to_m1_from_the_start(do):
+    verdict = await do(WEIGHT, route=[("Help", ""), ("No longer there", "")], Turn=[*TO_THE_WEIGHT, GRAMS])
+    assert labels(verdict) == [KETTLE, "Specifications", "none"]
+
+
+@pytest.fixture
+def own_site(stage, server, monkeypatch):
+    monkeypatch.setattr(stage, "site", Site(url=server.url))
+    return server
+
+
+async def test_a_date_may_be_typed_in_the_fields_format(do, own_site):
+    own_site.pages["/"] = lambda asked: f'<h1>{len(asked.query)}</h1><form><input name="from" aria-label="From"></form>'
+    dates = [Deed("type", "From", date, enter=True) for date in ("2026-03-01", "2026-02-01")]
+    verdict = await do("Show the orders since 1 February 2026.", "filter", Turn=[*dates, "none []"])
+    assert verdict.pair.check.url.endswith("from=2026-02-01")
+
+
+async def test_the_check_of_a_write_has_what_a_scripted_list_chose(do, own_site):
+    own_site.pages["/"] = """<form method="post"><input type="hidden" name="theme" value="1"><ul role="listbox">
+        <li role="option" onclick="document.forms[0].theme.value = 7; this.ariaSelected = true">Dark</ul>
+        <button>Save</button></form>"""
+    verdict = await do("Use the Dark theme.", "write", Turn=[click("Dark"), click("Save")])
+    assert dict(verdict.pair.check.request.values) == {"theme": "7"}
+
+
+async def test_the_button_of_another_entry_is_a_mismatch_and_the_judge_is_told_whose_it_is(do, own_site):
+    cards = (
+        f'<li><a href="/{n}">{name}</a><form method="post" action="/{n}"><button>Buy</button></form>'
+        for n, name in enumerate((BOARD, KETTLE))
+    )
+    own_site.pages["/"] = f"<ul>{''.join(cards)}</ul>"
+    assert (await do(f"Buy the {KETTLE}.", "write", Turn=["click [2]"])).drop.reason == "mismatch"
+    assert (await do(f"Buy the {KETTLE}.", "write", Turn=["click [4]"])).pair.check.request.url.endswith("/1")
+    assert f'click button "Buy" in "{KETTLE}"' in do.seen["Judgement"][0].text

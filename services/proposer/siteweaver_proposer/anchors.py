@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from siteweaver.actions import ON_ELEMENT
 from siteweaver.balance import interleaved
 from siteweaver.pages.addresses import canonical, is_paging
+from siteweaver.pages.forms import takes_text
 from siteweaver.pages.layout import plain_label
 from siteweaver.v1.data_pb2 import Anchor, Move
 from siteweaver.v1.map_pb2 import Transition
@@ -76,9 +77,11 @@ def _turns_a_page(source: View, target: View) -> bool:
 
 
 def _is_bare_menu(view: View) -> bool:
-    """Its entries are anchors themselves."""
-    leaves = [branch.node for branch in view.own if not branch.children]
-    return view.under is not None and 4 * sum(node.role == "text" for node in leaves) < len(leaves)
+    """A menu or a picker is only on the way to something."""
+    controls = [branch for branch in view.own if branch.node.control]
+    prose = [b for b in view.own if b.role == "text" and not any(one.node.control for one in b.ancestors())]
+    has_field = any(takes_text(branch.node) for branch in controls)
+    return view.under is not None and not has_field and 3 * len(prose) < len(controls)
 
 
 def _onward(way: _Way, transition: Transition, legs: Legs, source: View) -> _Way:

@@ -10,6 +10,8 @@ from siteweaver.pages.addresses import canonical, settings
 from siteweaver.v1.data_pb2 import Check, RequestCheck, Task, Trajectory
 from siteweaver.v1.page_pb2 import HeldRequest, Page
 
+_SCRIPTED_CHOICES = ("option", "menuitemradio", "menuitemcheckbox", "switch")
+
 
 def outcome_of(trajectory: Trajectory, last: Page) -> Outcome:
     """How a trajectory ended, given the page of its last step."""
@@ -52,26 +54,34 @@ def build_check(task: Task, trajectory: Trajectory, pages: Sequence[Page]) -> Ch
     return check
 
 
-def _filled(trajectory: Trajectory, pages: Sequence[Page], request: HeldRequest) -> dict[str, str]:
-    """For each value that was entered into the submitted form, the field that carries it. Empty if none does."""
-    last, fields = trajectory.steps[-1 - trajectory.HasField("sent")].observation.url, {}
-    for step, page in zip(trajectory.steps, pages, strict=True):
+def _filled(trajectory: Trajectory, pages: Sequence[Page], request: HeldRequest) -> list[tuple[str, str]]:
+    """Each value that was entered into the submitted form, with the field that carries it. Empty if none does."""
+    *before, submission = list(zip(trajectory.steps, pages, strict=True))[: -trajectory.HasField("sent") or None]
+    entries: list[tuple[str, str]] = []
+    for step, page in before:
         action = step.action
-        is_tick = action.name == "click" and action.target.role in ("checkbox", "radio")
-        if (action.name == "type" or is_tick) and step.observation.url == last:
-            named = next(node.markup.get("name", "") for node in page.nodes if node.id == action.element)
-            # A select or a radio button submits a code for the label that was chosen.
-            by_value = (name for name, value in request.values.items() if value == action.value)
-            if (is_tick or action.target.role == "combobox") and named in request.values:
-                fields[action.value or action.target.name] = named
-            elif not is_tick:
-                fields[action.value] = next(by_value, "")
-    return fields
+        if action.name not in ("type", "click") or step.observation.url != submission[0].observation.url:
+            continue
+        entered = action.value or action.target.name
+        named = next(node.markup.get("name", "") for node in page.nodes if node.id == action.element)
+        by_value = [name for name, value in request.values.items() if value == entered][:1]
+        if action.target.role in ("combobox", "checkbox", "radio") and named in request.values:
+            # It submits a code for the label that was chosen.
+            entries.append((entered, named))
+        elif action.name == "type":
+            entries.append((entered, "".join(by_value)))
+        elif by_value or action.target.role in _SCRIPTED_CHOICES:
+            # A script has put the choice into some field. If that cannot be told, all of them must be as they were.
+            entries += [(entered, name) for name in by_value or request.values if request.values[name]]
+    if submission[0].action.name == "type":
+        entered = submission[0].action.value
+        entries.append((entered, next((name for name, value in request.values.items() if value == entered), "")))
+    return entries
 
 
 def _request_check(request: HeldRequest, trajectory: Trajectory, pages: Sequence[Page]) -> RequestCheck:
     """What was entered must be submitted, and so must the ids that say which record is meant."""
-    filled = set(_filled(trajectory, pages, request).values())
+    filled = {field for _, field in _filled(trajectory, pages, request)}
     segments = {part for step in trajectory.steps for part in canonical(step.observation.url).segments}
     values = {
         name: value
@@ -93,10 +103,10 @@ def weakness(check: Check, task: Task, trajectory: Trajectory, pages: Sequence[P
 def _near_misses(
     right: Outcome, task: Task, trajectory: Trajectory, pages: Sequence[Page]
 ) -> Iterator[tuple[str, Outcome]]:
-    for number, page in enumerate(pages[:-1], 1):
+    for number, page in enumerate(pages[:-1] or pages, 1):
         yield f"stopping before step {number}", Outcome(url=page.url, text=_text(page))
     if right.request:
-        for entered, field in _filled(trajectory, pages, right.request).items():
+        for entered, field in _filled(trajectory, pages, right.request):
             wrong = HeldRequest(
                 method=right.request.method, url=right.request.url, values={**right.request.values, field: "?"}
             )

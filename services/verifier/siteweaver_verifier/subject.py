@@ -36,10 +36,11 @@ def mismatch(task: str, steps: Sequence[Step], pages: Sequence[Page]) -> str:
     used = {fold(text) for step in steps for text in (step.action.target.name, step.action.value)}
     for step, page in zip(steps, pages, strict=True):
         for items in _records(page) if step.action.name == "click" else ():
-            opened = next((item.name for item in items if item.link.id == step.action.element), "")
+            clicked = (item for item in items if any(one.node.id == step.action.element for one in item.entry.walk()))
+            opened = next((item.name for item in clicked), "")
             named = _named(task, [item.name for item in items])
             if opened and opened not in named and (others := [name for name in named if fold(name) not in used]):
-                return f"the task names “{others[0]}”, and the trajectory opens “{opened}”"
+                return f"the task names “{others[0]}”, and the trajectory takes “{opened}”"
     return _misread(task, steps[-1].action.value, pages[-1]) if steps[-1].action.name == "none" else ""
 
 

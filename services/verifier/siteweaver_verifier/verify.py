@@ -102,8 +102,8 @@ class Verification:
         for reason, find in faults:
             if detail := find():
                 return Drop(reason=reason, detail=detail)
-        if self.teachers and (detail := await objection(self.teachers.judge, task, replayed, pages)):
-            return Drop(reason="unconfirmed", detail=detail)
+        if self.teachers and (drop := await objection(self.teachers.judge, task, replayed, pages)):
+            return drop
         return Pair(task=task, start_url=self.start_url, trajectory=replayed, check=check)
 
     async def _replayed(self, task: Task, trajectory: Trajectory) -> Trajectory:

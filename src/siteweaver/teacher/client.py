@@ -133,7 +133,8 @@ class Teacher:
                 check(answer := _parsed(response, prompt.answer))
             except ValueError as mistake:
                 problem = defused(" ".join(str(mistake).split()))[:_LONGEST_PROBLEM]
-                request.text = f"{text}\n\nAn earlier answer to this could not be used: {problem}. Answer again."
+                earlier = _quoted(response.text[-_LONGEST_PROBLEM:])
+                request.text = f"{text}\n\nAn earlier answer, {earlier}, could not be used: {problem}. Answer again."
             else:
                 return answer
         await self._gateway.GiveUp(

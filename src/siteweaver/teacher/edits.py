@@ -95,7 +95,9 @@ class Editor(Generic[E]):
         shown = {
             "fixed": task.source == "user",
             "earlier": [text for text in dict.fromkeys(one.task for one in task.history) if text != task.text],
-            "steps": [(deed, thought_of(step.reasoning)) for deed, step in zip(deeds(steps), steps, strict=True)],
+            "steps": [
+                (deed, thought_of(step.reasoning)) for deed, step in zip(deeds(steps, pages), steps, strict=True)
+            ],
         }
         values = shown | {"task": task, "fault": fault, "url": pages[-1].url[:200], "page": view(pages[-1])}
         about = [task.id, len(task.history), task.text, shown, fault.detail]

@@ -11,6 +11,8 @@ from siteweaver.teacher.client import Verbatim
 from siteweaver.v1.data_pb2 import Step
 from siteweaver.v1.page_pb2 import Action, Node, Page
 
+_LONGEST_NAME = 80
+
 
 def view(page: Page) -> Verbatim:
     """The tree that a student gets."""
@@ -18,14 +20,15 @@ def view(page: Page) -> Verbatim:
 
 
 def excerpt(page: Page, start: Page, reach: Callable[[Node], bool]) -> Verbatim:
-    """The nodes within reach, for reading: no ids, and none of the menus that the start page has as well."""
+    """The nodes within reach, for reading: no ids, no footer, and none of the menus that the start page has as well."""
     everywhere = {_identity(node) for node in start.nodes if node.control}
     if canonical(page.url) == canonical(start.url):
         everywhere.clear()
 
     def kept(branch: Branch) -> Iterator[Node]:
+        if (node := branch.node).role == "contentinfo":
+            return
         inner = [node for child in branch.children for node in kept(child)]
-        node = branch.node
         says_something = not branch.children or node.control or node.role in ("heading", *CELLS)
         if inner or (says_something and reach(node) and _identity(node) not in everywhere):
             yield from (node, *inner)
@@ -53,10 +56,21 @@ def deed(action: Action) -> Verbatim:
     return Verbatim(f"{action.name} {tree.quote(action.value)}" if action.value else action.name)
 
 
-def deeds(steps: Sequence[Step]) -> list[Verbatim]:
+def deed_on(page: Page, action: Action) -> Verbatim:
+    """Of a list's many "Edit" buttons, this also says whose it is."""
+    twins = [node for node in page.nodes if (node.role, node.name) == (action.target.role, action.target.name)]
+    control = next((branch for branch in outline(page.nodes).walk() if branch.node.id == action.element), None)
+    entry = control and action.element and twins[1:] and control.within("listitem", "row", "article")
+    names = (
+        [leaf.node.name for leaf in entry.leaves() if leaf.node.name not in ("", action.target.name)] if entry else []
+    )
+    return Verbatim(deed(action) + "".join(f" in {tree.quote(name[:_LONGEST_NAME])}" for name in names[:1]))
+
+
+def deeds(steps: Sequence[Step], pages: Sequence[Page]) -> list[Verbatim]:
     """Each step's action, after the title of its page wherever that has changed."""
     titles = [step.observation.title for step in steps]
     return [
-        Verbatim(f"on {tree.quote(title[:80])}: " * (title != before) + deed(step.action))
-        for step, title, before in zip(steps, titles, [None, *titles], strict=False)
+        Verbatim(f"on {tree.quote(title[:_LONGEST_NAME])}: " * (title != before) + deed_on(page, step.action))
+        for step, page, title, before in zip(steps, pages, titles, [None, *titles], strict=False)
     ]

@@ -74,7 +74,7 @@ async def narrate(m1: Teacher, task: Task, steps: Sequence[Step], pages: Sequenc
             raise ValueError(fault)
         return told
 
-    values = {"task": task.text, "deeds": deeds(steps)}
+    values = {"task": task.text, "deeds": deeds(steps, pages)}
     narration = await m1.ask(_NARRATE, values, about=[task.text, _without_counts(values)], check=retold)
     return retold(narration) if narration else list(steps)
 
@@ -86,7 +86,7 @@ async def act(m1: Teacher, task: Task, episode: Episode, misses: Sequence[Miss],
     """
     page, before = episode.seen.page, episode.trajectory.steps
     values = {
-        "deeds": deeds(before),
+        "deeds": deeds(before, episode.pages),
         "advice": next((one.detail for one in reversed(task.history) if one.event == "refined"), ""),
         "misses": [(deed(miss.action), miss.why) for miss in misses],
         "url": page.url[:200],

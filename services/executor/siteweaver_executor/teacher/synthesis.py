@@ -11,7 +11,6 @@ from siteweaver.pages.targets import find_in_view
 from siteweaver.reasoning import reasoning, thought_of
 from siteweaver.teacher.client import Teacher
 from siteweaver.v1.data_pb2 import Drop, Step, Task, Trajectory
-from siteweaver.v1.page_pb2 import Page
 from siteweaver_executor.episodes import Episode
 from siteweaver_executor.rules import SUBMITTED
 from siteweaver_executor.teacher.acting import Miss, act, classify, narrate
@@ -84,19 +83,16 @@ class Synthesis:
                     return episode
 
     async def _arrive(self, episode: Episode, steps: Sequence[Step] | None) -> Sequence[Step] | None:
-        """Returns the steps to start again from, if the map has led further than the task needs."""
+        """Returns the steps to start again from, if the map has led astray, or further than the task needs."""
         if steps is not None:
             # An edit may have left a step with nothing to act on. Then M1 goes on from the one before.
             await episode.retrace(self.task, steps)
             return None
-        walker = Walker(self.task.text, self.task.route if self._guided else [])
-
-        def on_route(page: Page) -> Decision | None:
-            decision = walker.decide(page)
-            return decision if decision and decision.action.name != "stop" else None
-
         await episode.begin()
-        await episode.follow(on_route)
+        await episode.follow(Walker(self.task.text, self.task.route if self._guided else []).decide)
+        if _has_stopped(episode.trajectory):
+            # The site has changed since it was mapped, and half of a stale way is no help.
+            return []
         walked = episode.trajectory.steps
         told = await narrate(self._m1, self.task, walked, episode.pages) if walked else []
         if len(told) < len(walked):

@@ -6,10 +6,10 @@ from siteweaver.pages.lists import main_list
 from siteweaver.pages.outline import outline
 from siteweaver.reasoning import tidied
 from siteweaver.splits import item_key, split_of
-from siteweaver.teacher.client import Answer, Prompt, Teacher
+from siteweaver.teacher.client import Answer, Prompt, Teacher, Verbatim
 from siteweaver.teacher.showing import deed, excerpt, shortened, view
 from siteweaver.v1.map_pb2 import SPLIT_TRAIN, Transition
-from siteweaver.v1.page_pb2 import Page
+from siteweaver.v1.page_pb2 import Node, Page
 from siteweaver_proposer.describe import Describer, PageAccount, TransitionAccount
 
 _MOST_CHARACTERS = 2500
@@ -52,14 +52,13 @@ class TeacherDescriber:
 
     async def transition(self, transition: Transition, before: Page, after: Page, marked: str) -> TransitionAccount:
         held = transition.held if transition.HasField("held") else None
-        old = {(node.slot, node.name) for node in before.nodes if node.in_view}
-        gained = excerpt(after, Page(), lambda node: node.in_view and (node.slot, node.name) not in old)
         values = {
             "before": before,
             "after": after,
             "held": held,
             "deeds": [deed(action) for action in (*transition.fills, transition.action)],
-            "gained": shortened(gained, _MOST_CHARACTERS),
+            "gained": shortened(_only_on(after, before), _MOST_CHARACTERS),
+            "lost": shortened(_only_on(before, after), _MOST_CHARACTERS // 4),
         }
 
         def check(answer: TransitionDescription) -> None:
@@ -71,6 +70,14 @@ class TeacherDescriber:
             return await self._rules.transition(transition, before, after, marked)
         element = tidied(said.element) if transition.action.element else ""
         return TransitionAccount("teacher", element, "" if held else tidied(said.change))
+
+
+def _only_on(page: Page, other: Page) -> Verbatim:
+    def look(node: Node) -> tuple[str, ...]:
+        return node.slot, node.name, node.value, *node.states
+
+    shared = {look(node) for node in other.nodes if node.in_view}
+    return excerpt(page, Page(), lambda node: node.in_view and look(node) not in shared)
 
 
 def _require_seen(text: str, *pages: Page) -> None:

@@ -11,7 +11,7 @@ from siteweaver.pages.targets import candidates
 from siteweaver.runtime import RunStore
 from siteweaver.runtime.run_store import digest
 from siteweaver.splits import item_key, split_of
-from siteweaver.teacher.client import Answer, Prompt, Teacher
+from siteweaver.teacher.client import Answer, Prompt, Teacher, Verbatim
 from siteweaver.teacher.edits import Kind, task_text
 from siteweaver.teacher.showing import deed, excerpt, shortened
 from siteweaver.v1.data_pb2 import Anchor, Task
@@ -36,9 +36,11 @@ async def propose_at(request: ProposeAtRequest, store: RunStore, teacher: Teache
     """The task's text is empty if there is none."""
     anchor, steering = request.anchor, request.steering
     start, source, target = [await load_page(store, one) for one in (anchor.start, anchor.source, anchor.target)]
-    # What opens in place is told from the page under it, as any other page is from the start page.
-    old = {(node.slot, node.name) for node in source.nodes if source.url == target.url and not anchor.submission}
-    page = excerpt(target, start, lambda node: node.role == "heading" or (node.slot, node.name) not in old)
+    page = excerpt(target, start, lambda _node: True)
+    # What opens in place may come last in its page, beyond the part that is sent.
+    old = {(node.slot, node.name) for node in source.nodes}
+    is_in_place = source.url == target.url and not anchor.submission
+    opened = excerpt(target, start, lambda node: (node.slot, node.name) not in old) if is_in_place else Verbatim()
     chance = zlib.crc32(f"{anchor.id} {request.round}".encode())
     examples = sorted(steering.examples, key=lambda text: zlib.crc32(text.encode(), chance))
     values = {
@@ -47,7 +49,8 @@ async def propose_at(request: ProposeAtRequest, store: RunStore, teacher: Teache
         "way": [deed(move.action) for move in anchor.route],
         "names": list(anchor.names),
         "shown_before": _entry_text(anchor, source),
-        "page": shortened(page, _MOST_CHARACTERS),
+        "page": shortened(page, _MOST_CHARACTERS // (1 + is_in_place)),
+        "opened": shortened(opened, _MOST_CHARACTERS // 2),
         "submission": [deed(action) for action in anchor.submission],
         "prefers_question": chance % 10 < _QUESTIONS_IN_TEN,
     }

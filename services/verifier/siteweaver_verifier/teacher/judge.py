@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from siteweaver.checks import fold, same_answer, states
 from siteweaver.teacher.client import Answer, Prompt, Teacher, Verbatim
 from siteweaver.teacher.showing import deeds, excerpt, shortened, view
-from siteweaver.v1.data_pb2 import Task, Trajectory
-from siteweaver.v1.page_pb2 import Page
+from siteweaver.v1.data_pb2 import Drop, Task, Trajectory
+from siteweaver.v1.page_pb2 import Node, Page
 from siteweaver_verifier.checking import outcome_of
 
 _MOST_CHARACTERS = 12_000
@@ -20,18 +20,19 @@ class Judgement(Answer):
     finding: str
     done: bool
     answer: str
+    needless: list[int]
 
 
 _PROMPT = Prompt(__package__, "judge.jinja", Judgement)
 
 
-async def objection(judge: Teacher, task: Task, trajectory: Trajectory, pages: Sequence[Page]) -> str:
-    """Why the pair is not confirmed. Empty if it is."""
+async def objection(judge: Teacher, task: Task, trajectory: Trajectory, pages: Sequence[Page]) -> Drop | None:
+    """Why the pair is not confirmed. None if it is."""
     last, outcome = pages[-1], outcome_of(trajectory, pages[-1])
     submitted = outcome.request.values if outcome.request else {}
     values = {
         "task": task.text,
-        "deeds": deeds([step for step in trajectory.steps if step.action.name != "none"]),
+        "deeds": deeds([step for step in trajectory.steps if step.action.name != "none"], pages),
         "request": outcome.request,
         "values": {name: value[:_LONGEST_VALUE] for name, value in sorted(submitted.items()) if value},
         "held": trajectory.HasField("held"),
@@ -40,18 +41,26 @@ async def objection(judge: Teacher, task: Task, trajectory: Trajectory, pages: S
     }
     judgement = await judge.ask(_PROMPT, values)
     if judgement is None:
-        return "the judge gave no usable answer"
-    if not judgement.done:
-        return judgement.finding or "the judge finds it not done"
-    if outcome.answer and not _agree(outcome.answer, judgement.answer, task.text, last):
-        return f"the judge reads the answer as “{judgement.answer}”, not “{outcome.answer}”"
-    return ""
+        detail = "the judge gave no usable answer"
+    elif not judgement.done:
+        detail = judgement.finding
+    elif outcome.answer and not _agree(outcome.answer, judgement.answer, task.text, last):
+        detail = f"the judge reads the answer as “{judgement.answer}”, not “{outcome.answer}”"
+    elif needless := [str(number) for number in judgement.needless if 0 < number < len(trajectory.steps)]:
+        return Drop(reason="padding", detail=f"the judge finds no use for step {', '.join(needless)}")
+    else:
+        return None
+    return Drop(reason="unconfirmed", detail=detail)
 
 
 def _evidence(last: Page, start: Page, answer: str) -> Verbatim:
-    """What the agent has had in view on the last page: the view, and what it scrolled past."""
-    seen = excerpt(last, start, lambda node: node.in_view or (last.above > 0 and node.box.y < 0))
-    seen = shortened(seen, _MOST_CHARACTERS)
+    """What the agent has had in view on the last page. With no answer to ground, the next screenful too."""
+    ahead = 0 if answer else 2 * last.view_height
+
+    def reach(node: Node) -> bool:
+        return node.in_view or (last.above > 0 and node.box.y < 0) or last.view_height <= node.box.y < ahead
+
+    seen = shortened(excerpt(last, start, reach), _MOST_CHARACTERS)
     return Verbatim(seen + "\n(more is below)" * (last.below > 0)) if states(seen, answer) else view(last)
 
 
