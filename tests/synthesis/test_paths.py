@@ -98,6 +98,7 @@ async def test_m1_gets_the_screenshot_only_when_it_asks_or_has_missed(do):
     verdict = await do(WEIGHT, Turn=turns)
     assert labels(verdict) == [KETTLE, "Specifications", "none"]
     assert [request.images for request in do.seen["Turn"]][:4] == [0, 1, 0, 1]
+    assert do.seen["Judgement"][0].images == 1
     assert 'scroll "up"' in do.seen["Turn"][3].text
 
 
@@ -129,6 +130,7 @@ async def test_after_a_joint_edit_m1_goes_on_from_where_the_kept_steps_lead(do):
     assert edits(verdict) == [("refined", "conflict", "joint", "Update(task)", "Delete(2)", "Update(reasoning 1)")]
     assert do.seen["Turn"][3].after("Now at")[0].endswith("/products/blue-enamel-kettle")
     assert do.seen["Refinement"][0].images == 1
+    assert "\nKinds of task" in do.seen["Refinement"][0].body["messages"][0]["content"]
     assert labels(verdict) == [KETTLE, "Specifications", "none"]
     assert verdict.pair.trajectory.steps[0].reasoning.startswith("Its page should give the weight. I click")
 

@@ -156,3 +156,10 @@ async def test_a_recheck_fails_once_the_site_has_changed(bench):
     assert (await bench.verifier.Recheck(request)).failure == ""
     bench.server.pages["/pan"] = PAN.format(900)
     assert "“900 g”, not “800 g”" in (await bench.verifier.Recheck(request)).failure
+
+
+async def test_the_check_of_a_write_to_a_shared_endpoint_has_its_verb(bench):
+    bench.server.pages["/"] = """<form method="post" action="/api"><input type="hidden" name="action" value="watch">
+        <input type="hidden" name="format" value="json"><button name="unwatch" value="1">Unwatch</button></form>"""
+    pair = (await bench.verify(Task(text="Stop watching.", kind="write", route=[bench.click("Unwatch")]))).pair
+    assert dict(pair.check.request.values) == {"action": "watch", "unwatch": "1"}

@@ -10,6 +10,7 @@ from siteweaver.pages.addresses import canonical, settings
 from siteweaver.v1.data_pb2 import Check, RequestCheck, Task, Trajectory
 from siteweaver.v1.page_pb2 import HeldRequest, Page
 
+_VERB_FIELDS = ("action", "do", "op", "operation", "operationname", "cmd", "command", "method", "_method", "intent")
 _SCRIPTED_CHOICES = ("option", "menuitemradio", "menuitemcheckbox", "switch")
 
 
@@ -80,24 +81,26 @@ def _filled(trajectory: Trajectory, pages: Sequence[Page], request: HeldRequest)
 
 
 def _request_check(request: HeldRequest, trajectory: Trajectory, pages: Sequence[Page]) -> RequestCheck:
-    """What was entered must be submitted, and so must the ids that say which record is meant."""
+    """What was entered must be submitted, and so must the fields that say what is to be done, and to which record."""
     filled = {field for _, field in _filled(trajectory, pages, request)}
     segments = {part for step in trajectory.steps for part in canonical(step.observation.url).segments}
-    values = {
-        name: value
-        for name, value in request.values.items()
-        if value
-        and (name in filled or value in segments or name.lower().endswith(("id", "sku", "slug", "product", "item")))
-    }
+    button = fold(trajectory.steps[-1 - trajectory.HasField("sent")].action.target.name)
+
+    def tells(name: str, value: str) -> bool:
+        names_the_record = value in segments or name.lower().endswith(("id", "sku", "slug", "product", "item"))
+        return name in filled or names_the_record or name.lower() in (*_VERB_FIELDS, button)
+
+    values = {name: value for name, value in request.values.items() if value and tells(name, value)}
     return RequestCheck(method=request.method, url=request.url, values=values)
 
 
 def weakness(check: Check, task: Task, trajectory: Trajectory, pages: Sequence[Page]) -> str:
     """A wrong outcome that the check would pass. Empty if it fails them all."""
     right = outcome_of(trajectory, pages[-1])
-    return next(
-        (name for name, miss in _near_misses(right, task, trajectory, pages) if not failure(check, miss, task.text)), ""
+    passed = (
+        name for name, miss in _near_misses(right, task, trajectory, pages) if not failure(check, miss, task.text)
     )
+    return next((f"its check would pass {name}" for name in passed), "")
 
 
 def _near_misses(
@@ -113,7 +116,7 @@ def _near_misses(
             yield f"another value than “{entered}”", replace(right, request=wrong)
     elif right.answer:
         yield "the whole page as the answer", replace(right, answer=right.text)
-        yield "the task's own words as the answer", replace(right, answer=task.text)
+        yield "the task's own words, which give the answer away", replace(right, answer=task.text)
         for fact in facts.facts(pages[-1]):
             if not same_answer(fact.value, right.answer):
                 yield f"another value on the page, “{fact.value}”", replace(right, answer=fact.value)

@@ -15,6 +15,7 @@ def balanced_sample(site_map: SiteMap) -> list[State | Transition]:
         action = transition.action
         return f"{design[transition.source]} {action.name} {action.target.slot} {design[transition.target]}"
 
-    states = interleaved(site_map.states, lambda state: state.template, _STATES_OF_A_DESIGN)
+    pages_first = sorted(site_map.states, key=lambda state: not state.addressable)
+    states = interleaved(pages_first, lambda state: state.template, _STATES_OF_A_DESIGN)
     transitions = interleaved(site_map.transitions, kind, _TRANSITIONS_OF_A_KIND)
     return interleaved([*states, *transitions], lambda subject: type(subject).__name__)

@@ -58,13 +58,13 @@ def deed(action: Action) -> Verbatim:
 
 def deed_on(page: Page, action: Action) -> Verbatim:
     """Of a list's many "Edit" buttons, this also says whose it is."""
-    twins = [node for node in page.nodes if (node.role, node.name) == (action.target.role, action.target.name)]
-    control = next((branch for branch in outline(page.nodes).walk() if branch.node.id == action.element), None)
-    entry = control and action.element and twins[1:] and control.within("listitem", "row", "article")
-    names = (
-        [leaf.node.name for leaf in entry.leaves() if leaf.node.name not in ("", action.target.name)] if entry else []
-    )
-    return Verbatim(deed(action) + "".join(f" in {tree.quote(name[:_LONGEST_NAME])}" for name in names[:1]))
+    named = (node for node in page.nodes if (node.role, node.name) == (action.target.role, action.target.name))
+    has_twin = any(node.id != action.element and (not node.href or node.href != action.target.href) for node in named)
+    clicked = (branch for branch in outline(page.nodes).walk() if has_twin and branch.node.id == action.element > 0)
+    entry = next((branch.within("listitem", "row", "article") for branch in clicked), None)
+    leaves = [leaf.node for leaf in entry.leaves() if leaf.node.name not in ("", action.target.name)] if entry else []
+    lead = sorted(leaves, key=lambda node: node.role not in ("heading", "link"))[:1]
+    return Verbatim(deed(action) + "".join(f" in {tree.quote(node.name[:_LONGEST_NAME])}" for node in lead))
 
 
 def deeds(steps: Sequence[Step], pages: Sequence[Page]) -> list[Verbatim]:

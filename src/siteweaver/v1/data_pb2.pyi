@@ -308,6 +308,7 @@ class Task(_message.Message):
     PARAMETERS_FIELD_NUMBER: _builtins.int
     ANCHOR_FIELD_NUMBER: _builtins.int
     HISTORY_FIELD_NUMBER: _builtins.int
+    NEEDS_SIGHT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique in its run, and the id of the pair that it becomes."""
     text: _builtins.str
@@ -324,6 +325,8 @@ class Task(_message.Message):
     """Shared by tasks that ask the same thing of different items."""
     anchor: _builtins.str
     """The id of the transition that a teacher proposed it from."""
+    needs_sight: _builtins.bool
+    """M1 asked for a screenshot, so the judge gets one too."""
     @_builtins.property
     def route(self) -> _containers.RepeatedCompositeFieldContainer[Global___Move]:
         """The way from the start address, without the scrolling."""
@@ -360,10 +363,11 @@ class Task(_message.Message):
         parameters: _abc.Iterable[_builtins.str] | None = ...,
         anchor: _builtins.str = ...,
         history: _abc.Iterable[Global___Happening] | None = ...,
+        needs_sight: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["reading", b"reading"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "expected", b"expected", "history", b"history", "id", b"id", "item", b"item", "kind", b"kind", "parameters", b"parameters", "pattern", b"pattern", "reading", b"reading", "route", b"route", "source", b"source", "split", b"split", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "expected", b"expected", "history", b"history", "id", b"id", "item", b"item", "kind", b"kind", "needs_sight", b"needs_sight", "parameters", b"parameters", "pattern", b"pattern", "reading", b"reading", "route", b"route", "source", b"source", "split", b"split", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

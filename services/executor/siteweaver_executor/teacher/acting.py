@@ -122,7 +122,7 @@ async def act(m1: Teacher, task: Task, episode: Episode, misses: Sequence[Miss],
             return None
         if steps := planned(turn):
             return steps
-        looks = True
+        looks = task.needs_sight = True
 
 
 def _step(act: Act, task: Task, page: Page) -> Step:

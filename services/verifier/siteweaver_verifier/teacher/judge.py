@@ -39,7 +39,9 @@ async def objection(judge: Teacher, task: Task, trajectory: Trajectory, pages: S
         "url": last.url[:300],
         "page": _evidence(last, pages[0], outcome.answer),
     }
-    judgement = await judge.ask(_PROMPT, values)
+    judgement = await judge.ask(
+        _PROMPT, values, images=[trajectory.steps[-1].observation.screenshot] * task.needs_sight
+    )
     if judgement is None:
         detail = "the judge gave no usable answer"
     elif not judgement.done:
@@ -58,10 +60,12 @@ def _evidence(last: Page, start: Page, answer: str) -> Verbatim:
     ahead = 0 if answer else 2 * last.view_height
 
     def reach(node: Node) -> bool:
-        return node.in_view or (last.above > 0 and node.box.y < 0) or last.view_height <= node.box.y < ahead
+        is_ahead = node.box.y < ahead and node.box.y + node.box.height > last.view_height
+        return node.in_view or is_ahead or (last.above > 0 and node.box.y < 0)
 
     seen = shortened(excerpt(last, start, reach), _MOST_CHARACTERS)
-    return Verbatim(seen + "\n(more is below)" * (last.below > 0)) if states(seen, answer) else view(last)
+    goes_on = last.below > ahead / 2
+    return Verbatim(seen + "\n(more is below)" * goes_on) if states(seen, answer) else view(last)
 
 
 def _agree(given: str, judged: str, task: str, page: Page) -> bool:
