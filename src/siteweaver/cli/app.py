@@ -21,6 +21,11 @@ class Format(StrEnum):
     TRL = "trl"
 
 
+class Stage(StrEnum):
+    PRIOR = "prior"
+    AGENT = "agent"
+
+
 def _limit(what: str) -> object:
     return typer.Option(min=1, max=1_000_000, metavar="N", help=f"The most {what}. A resumed run keeps its limit.")
 
@@ -39,6 +44,9 @@ Budget = Annotated[
 _WORKERS = typer.Option(min=1, max=64, metavar="N", help="Tasks in a browser at once.")
 Workers = Annotated[int, _WORKERS]
 AllowWrites = Annotated[bool, typer.Option("--allow-writes", help="Send writes. Needs a reset in site.toml.")]
+Model = Annotated[str | None, typer.Option(metavar="NAME", help="The student: a Hugging Face model, or its folder.")]
+Epochs = Annotated[int | None, typer.Option(min=1, max=1000, metavar="N", help="Passes over the samples.")]
+MaxSamples = Annotated[int | None, typer.Option(min=1, max=10**9, metavar="N", help="The most to train a stage on.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the report alone, as JSON.")]
 
 
@@ -128,6 +136,27 @@ def run(
         runs.estimate(target, options, allow_writes)
     else:
         runs.run(target, options, allow_writes, map_only=False)
+
+
+@app.command()
+def train(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Run folders. The first takes the adapters.")],
+    stage: Annotated[Stage | None, typer.Option(help="Train this stage alone.")] = None,
+    model: Model = None,
+    epochs: Epochs = None,
+    max_samples: MaxSamples = None,
+    learning_rate: Annotated[float | None, typer.Option(min=0, max=1, metavar="RATE", help="At its peak.")] = None,
+    batch_size: Annotated[int | None, typer.Option(min=1, max=65536, metavar="N", help="Samples an update.")] = None,
+    json: Json = False,
+) -> None:
+    """Fine-tune a model on a run: on its prior samples, and then on its pairs."""
+    from siteweaver.cli import training
+    from siteweaver.v1.trainer_pb2 import TrainingSettings
+
+    settings = TrainingSettings(
+        model=model, epochs=epochs, max_samples=max_samples, learning_rate=learning_rate, batch_size=batch_size
+    )
+    training.train(folders, [stage] if stage else list(Stage), settings, json)
 
 
 @app.command()
