@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from siteweaver.pages.addresses import canonical, settings
-from siteweaver.v1.data_pb2 import Check, RequestCheck
-from siteweaver.v1.page_pb2 import HeldRequest
+from siteweaver.v1.data_pb2 import Check, RequestCheck, Trajectory
+from siteweaver.v1.page_pb2 import HeldRequest, Page
 
 _NUMBER = r"(?<![\w.,])-?\d+(?:[.,]\d+)*(?![\w]|[.,]\d)"
 _FILLER = "the a an it its is are was were has have had there of in on at for by and answer costs cost price that this"
@@ -24,6 +24,27 @@ class Outcome:
     """The final page's title and text."""
     answer: str = ""
     request: HeldRequest | None = None
+
+
+def outcome_of(trajectory: Trajectory, last: Page) -> Outcome:
+    """How a trajectory ended, given the page of its last step."""
+    action = trajectory.steps[-1].action
+    return Outcome(
+        url=last.url,
+        text=whole_text(last),
+        answer=action.value if action.name == "none" else "",
+        request=write_of(trajectory),
+    )
+
+
+def write_of(trajectory: Trajectory) -> HeldRequest | None:
+    """The write that a trajectory asked for, whether it was held or sent."""
+    return trajectory.held if trajectory.HasField("held") else trajectory.sent if trajectory.HasField("sent") else None
+
+
+def whole_text(page: Page) -> str:
+    """Its title and text, in view or not."""
+    return "\n".join([page.title, *(f"{node.name} {node.value}" for node in page.nodes)])
 
 
 def failure(check: Check, outcome: Outcome, task: str = "") -> str:

@@ -108,6 +108,9 @@ class Executor(Stage):
         await self.called(request.run, "Replay", request.task.id)
         return executor_pb2.ReplayResponse(trajectory=request.trajectory)
 
+    async def Attempt(self, request, _context=None):
+        raise AssertionError("Only the real executor runs a student.")
+
 
 class Verifier(Stage):
     async def Verify(self, request, _context=None):

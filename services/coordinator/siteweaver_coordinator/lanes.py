@@ -1,7 +1,7 @@
 """Concurrency that fails with the first exception itself, so that a `SiteweaverError` stays one."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -26,3 +26,21 @@ async def in_lanes(lanes: int, items: Iterable[T], job: Callable[[T], Awaitable[
             await job(item)
 
     await together(*(lane() for _ in range(lanes)))
+
+
+async def as_done(lanes: int, jobs: AsyncIterator[Awaitable[T]]) -> AsyncIterator[T]:
+    """Each job's result as it comes, with at most `lanes` at a time. The first to fail cancels the rest."""
+    running: set[asyncio.Future[T]] = set()
+    try:
+        while True:
+            while len(running) < max(lanes, 1) and (job := await anext(jobs, None)):
+                running.add(asyncio.ensure_future(job))
+            if not running:
+                return
+            for done in (await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED))[0]:
+                running.remove(done)
+                yield done.result()
+    finally:
+        for left in running:
+            left.cancel()
+        await asyncio.gather(*running, return_exceptions=True)

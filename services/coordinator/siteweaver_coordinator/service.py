@@ -17,8 +17,10 @@ from siteweaver.v1.teacher_gateway_pb2_grpc import TeacherGatewayServiceStub
 from siteweaver.v1.verifier_pb2 import RecheckRequest
 from siteweaver.v1.verifier_pb2_grpc import VerifierServiceStub
 from siteweaver_coordinator import saved, specs
+from siteweaver_coordinator.evaluation import evaluate
+from siteweaver_coordinator.lanes import as_done
 from siteweaver_coordinator.ledger import Ledger
-from siteweaver_coordinator.public_files import publish
+from siteweaver_coordinator.public_files import publish, publish_report
 from siteweaver_coordinator.run import Run
 
 _SHARE_OF_THE_MAP = 0.2
@@ -92,23 +94,22 @@ class Coordinator:
         if not ledger.kept:
             raise BadInputError("This run has no kept pairs to replay. `siteweaver run` makes them.")
         # Direct calls, not work items: a verdict on the site as it is now must never come from the store.
-        calls: set[asyncio.Task[api.ReplayRunResponse]] = set()
-        pairs = ledger.pairs()
-        try:
-            while True:
-                while len(calls) < max(request.workers, 1) and (pair := await anext(pairs, None)):
-                    recheck = RecheckRequest(run=request.run, site=site, pair=pair)
-                    calls.add(asyncio.create_task(self._recheck(recheck, len(ledger.kept))))
-                if not calls:
-                    return
-                done, _ = await asyncio.wait(calls, return_when=asyncio.FIRST_COMPLETED)
-                for call in done:
-                    calls.remove(call)
-                    yield call.result()
-        finally:
-            for call in calls:
-                call.cancel()
-            await asyncio.gather(*calls, return_exceptions=True)
+        requests = (RecheckRequest(run=request.run, site=site, pair=pair) async for pair in ledger.pairs())
+        async for verdict in as_done(request.workers, (self._recheck(one, len(ledger.kept)) async for one in requests)):
+            yield verdict
+
+    async def EvaluateRun(
+        self, request: api.EvaluateRunRequest, _context: object = None
+    ) -> AsyncIterator[api.EvaluateRunResponse]:
+        site, store = (await self._spec(request.run)).site, self._context.store(request.run)
+        site.writes.enabled = False
+        ledger = await Ledger.read(store)
+        async for news in evaluate(self._context, request, site, ledger):
+            if news.HasField("evaluation") and request.students[1:] and not (request.exams or request.ui_test):
+                await store.save(saved.EVALUATION, news.evaluation)
+                report = (await self.StopRun(api.StopRunRequest(run=request.run))).report
+                await publish_report(store, report)
+            yield news
 
     async def _recheck(self, request: RecheckRequest, total: int) -> api.ReplayRunResponse:
         try:

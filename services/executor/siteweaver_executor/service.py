@@ -6,11 +6,20 @@ from functools import partial
 
 from siteweaver.access import SiteAccess
 from siteweaver.runtime import Context
+from siteweaver.student import student
 from siteweaver.teacher import TAUGHT
 from siteweaver.teacher.client import Teacher
 from siteweaver.v1.data_pb2 import Task, Trajectory
-from siteweaver.v1.executor_pb2 import ExecuteRequest, ExecuteResponse, ReplayRequest, ReplayResponse
+from siteweaver.v1.executor_pb2 import (
+    AttemptRequest,
+    AttemptResponse,
+    ExecuteRequest,
+    ExecuteResponse,
+    ReplayRequest,
+    ReplayResponse,
+)
 from siteweaver.v1.teacher_gateway_pb2 import ROUTE_M2
+from siteweaver_executor.attempts import attempt
 from siteweaver_executor.episodes import Episode
 from siteweaver_executor.rules import RulesAgent
 from siteweaver_executor.teacher.synthesis import Synthesis
@@ -38,6 +47,13 @@ class Executor:
     async def Replay(self, request: ReplayRequest, _context: object = None) -> ReplayResponse:
         trajectory = await self._run(request, lambda episode: episode.retrace(request.task, request.trajectory.steps))
         return ReplayResponse(trajectory=trajectory)
+
+    async def Attempt(self, request: AttemptRequest, _context: object = None) -> AttemptResponse:
+        access, store = SiteAccess(self._context, request.run, request.site), self._context.store(request.run)
+        async with access.reading() as session, session.tab(writes=request.send_writes) as tab:
+            episode = Episode(tab, store, request.start_url or request.site.url)
+            problem = await attempt(episode, request.task, student(self._context, request.run, request.student))
+            return AttemptResponse(trajectory=await episode.finish(problem))
 
     async def _run(
         self, request: ExecuteRequest | ReplayRequest, play: Callable[[Episode], Awaitable[str]]

@@ -4,6 +4,7 @@ import asyncio
 
 from siteweaver.observations import load_page
 from siteweaver.runtime import Context
+from siteweaver.student import student
 from siteweaver.teacher.client import Teacher
 from siteweaver.v1 import proposer_pb2 as api
 from siteweaver.v1.map_pb2 import SiteMap
@@ -39,7 +40,8 @@ class Proposer:
 
     async def ProposeAt(self, request: api.ProposeAtRequest, _context: object = None) -> api.ProposeAtResponse:
         teacher = Teacher(self._context, request.run, "propose")
-        return api.ProposeAtResponse(task=await propose_at(request, self._context.store(request.run), teacher))
+        m_ui = student(self._context, request.run, request.student) if request.HasField("student") else None
+        return api.ProposeAtResponse(task=await propose_at(request, self._context.store(request.run), teacher, m_ui))
 
     async def _views(self, request: api.ProposeRequest | api.FindAnchorsRequest) -> Views:
         store = self._context.store(request.run)

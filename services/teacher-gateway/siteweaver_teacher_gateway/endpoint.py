@@ -12,9 +12,9 @@ from urllib.parse import urlsplit
 import httpx2
 import openai
 
-from siteweaver.errors import BadInputError
+from siteweaver.errors import BadInputError, TeacherError
 from siteweaver.hosts import is_loopback
-from siteweaver.v1.teacher_gateway_pb2 import AskRequest, TeacherSettings
+from siteweaver.v1.teacher_gateway_pb2 import ROUTE_STUDENT, AskRequest, TeacherSettings
 from siteweaver_teacher_gateway.replies import Reply, Trouble, read_reply
 
 _CONNECT_S = 10
@@ -23,13 +23,13 @@ _SHORTEST_SECRET = 8
 
 
 class Endpoint:
-    """Sends what every server knows, and adapts to the two things that some refuse."""
+    """Sends what every server knows, and adapts to the few things that some refuse."""
 
     def __init__(self, settings: TeacherSettings) -> None:
         self._settings = settings
         self._key = _key(settings)
         self._limit_field = "max_tokens"
-        self._takes_schema = True
+        self._takes_schema = self._takes_temperature = True
         # Left to itself, the client would send OPENAI_API_KEY and its kin to whatever host this is.
         unwanted: dict[str, Any] = {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
         self._client = openai.AsyncOpenAI(
@@ -58,24 +58,44 @@ class Endpoint:
             elif "response_format" in fields and re.search("response.format|json.schema", reply.detail, re.I):
                 # The instructions hold the schema too.
                 self._takes_schema = False
+            elif "temperature" in fields and "temperature" in reply.detail:
+                self._takes_temperature = False
             else:
                 return reply
 
+    async def load_adapter(self, name: str, path: str) -> None:
+        """By vLLM's own route."""
+        try:
+            async with asyncio.timeout(self._settings.timeout_s):
+                await self._client.post("/load_lora_adapter", body={"lora_name": name, "lora_path": path}, cast_to=str)
+        except (openai.APIError, TimeoutError) as error:
+            said = self._scrubbed(error.response.text if isinstance(error, openai.APIStatusError) else str(error))
+            if "already been loaded" not in said:
+                raise TeacherError(
+                    f"{self._settings.base_url} did not load the adapter at {path} ({said[:300] or 'no reply'}). It "
+                    "must be vLLM, started with --enable-lora and VLLM_ALLOW_RUNTIME_LORA_UPDATING=True. If it sees "
+                    "the run folder at another path, set [student] run_folder."
+                ) from None
+
     def _fields(self, request: AskRequest, images: Sequence[bytes]) -> dict[str, Any]:
         urls = (f"data:image/jpeg;base64,{base64.b64encode(image).decode()}" for image in images)
-        parts = [
+        text, pictures = (
             {"type": "text", "text": request.text},
-            *({"type": "image_url", "image_url": {"url": u}} for u in urls),
-        ]
+            [{"type": "image_url", "image_url": {"url": u}} for u in urls],
+        )
         fields: dict[str, Any] = {
-            "model": self._settings.model,
-            "messages": [
-                {"role": "system", "content": request.instructions},
-                {"role": "user", "content": parts if images else request.text},
-            ],
+            "model": request.model or self._settings.model,
             self._limit_field: self._settings.max_output_tokens,
         }
-        if self._takes_schema:
+        if request.route == ROUTE_STUDENT:
+            fields["messages"] = [{"role": "user", "content": [*pictures, text]}]
+            fields |= {"temperature": 0} if self._takes_temperature else {}
+        else:
+            fields["messages"] = [
+                {"role": "system", "content": request.instructions},
+                {"role": "user", "content": [text, *pictures] if images else request.text},
+            ]
+        if self._takes_schema and request.schema:
             schema = json.loads(request.schema)
             named = {"name": schema.get("title", "Answer"), "strict": True, "schema": schema}
             fields["response_format"] = {"type": "json_schema", "json_schema": named}

@@ -15,15 +15,19 @@ from siteweaver_teacher_gateway.probe import probe
 if TYPE_CHECKING:
     from siteweaver_teacher_gateway.model import Model
 
+_NO_TEACHER = "No teacher is configured. Set one under [teacher.m1]."
+
 
 class TeacherGateway:
     """Implements `TeacherGatewayService`. The teachers come from whoever starts it, and never from a request."""
 
     def __init__(self, context: Context, teachers: api.Teachers | None = None) -> None:
         self._context = context
-        self._routes = {api.ROUTE_M1: teachers.m1} if teachers else {}
-        if teachers and teachers.HasField("m2") and teachers.m2 != teachers.m1:
-            self._routes[api.ROUTE_M2] = teachers.m2
+        teachers = teachers or api.Teachers()
+        routes = {api.ROUTE_M1: teachers.m1, api.ROUTE_M2: teachers.m2, api.ROUTE_STUDENT: teachers.student}
+        self._routes = {route: settings for route, settings in routes.items() if settings.base_url}
+        if teachers.m2 == teachers.m1:
+            self._routes.pop(api.ROUTE_M2, None)
         self._budgets: dict[str, Budget] = {}
         self._calls: set[asyncio.Task[api.AskResponse]] = set()
 
@@ -53,15 +57,23 @@ class TeacherGateway:
         self, request: api.ProbeTeachersRequest, _context: object = None
     ) -> api.ProbeTeachersResponse:
         await self._budget(request.run).set_cap(api.SetBudgetRequest(budget_usd=request.budget_usd))
-        findings = [await probe(self._context, request.run, *route) for route in self._routes.items()]
+        teachers = (route for route in self._routes.items() if route[0] != api.ROUTE_STUDENT)
+        findings = [await probe(self._context, request.run, *route) for route in teachers]
         return api.ProbeTeachersResponse(findings=findings)
+
+    async def LoadAdapter(self, request: api.LoadAdapterRequest, _context: object = None) -> api.LoadAdapterResponse:
+        await (await self._model(api.ROUTE_STUDENT)).endpoint.load_adapter(request.name, request.path)
+        return api.LoadAdapterResponse()
 
     def _budget(self, run: str) -> Budget:
         return self._budgets.setdefault(run, Budget(self._context, run))
 
     async def _model(self, route: api.Route.ValueType) -> "Model":
         models = await self._context.shared(self._open_models)
-        return models.get(route, models[api.ROUTE_M1])
+        is_student = route == api.ROUTE_STUDENT
+        if (model := models.get(route, None if is_student else models.get(api.ROUTE_M1))) is None:
+            raise BadInputError("No [student] is configured." if is_student else _NO_TEACHER)
+        return model
 
     @asynccontextmanager
     async def _open_models(self) -> AsyncIterator[dict[api.Route.ValueType, "Model"]]:
@@ -69,7 +81,7 @@ class TeacherGateway:
         from siteweaver_teacher_gateway.model import Model
 
         if not self._routes:
-            raise BadInputError("No teacher is configured. Set one under [teacher.m1].")
+            raise BadInputError(_NO_TEACHER)
         async with AsyncExitStack() as stack:
             models = {}
             for route, settings in self._routes.items():

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from siteweaver.checks import Outcome, failure, fold, same_address, same_answer
+from siteweaver.checks import Outcome, failure, fold, outcome_of, same_address, same_answer, whole_text
 from siteweaver.pages import facts
 from siteweaver.pages.addresses import canonical, settings
 from siteweaver.v1.data_pb2 import Check, RequestCheck, Task, Trajectory
@@ -12,26 +12,6 @@ from siteweaver.v1.page_pb2 import HeldRequest, Page
 
 _VERB_FIELDS = ("action", "do", "op", "operation", "operationname", "cmd", "command", "method", "_method", "intent")
 _SCRIPTED_CHOICES = ("option", "menuitemradio", "menuitemcheckbox", "switch")
-
-
-def outcome_of(trajectory: Trajectory, last: Page) -> Outcome:
-    """How a trajectory ended, given the page of its last step."""
-    action = trajectory.steps[-1].action
-    return Outcome(
-        url=last.url,
-        text=_text(last),
-        answer=action.value if action.name == "none" else "",
-        request=write_of(trajectory),
-    )
-
-
-def write_of(trajectory: Trajectory) -> HeldRequest | None:
-    """The write that a trajectory asked for, whether it was held or sent."""
-    return trajectory.held if trajectory.HasField("held") else trajectory.sent if trajectory.HasField("sent") else None
-
-
-def _text(page: Page) -> str:
-    return "\n".join([page.title, *(f"{node.name} {node.value}" for node in page.nodes)])
 
 
 def build_check(task: Task, trajectory: Trajectory, pages: Sequence[Page]) -> Check:
@@ -50,7 +30,7 @@ def build_check(task: Task, trajectory: Trajectory, pages: Sequence[Page]) -> Ch
         shown = (
             n.name for n in pages[-1].nodes if n.in_view and n.role in ("heading", "text") and 3 < len(n.name) < 80
         )
-        check.content.extend([name for name in shown if all(name not in _text(page) for page in earlier)][:1])
+        check.content.extend([name for name in shown if all(name not in whole_text(page) for page in earlier)][:1])
         check.content.extend(task.expected)
     return check
 
@@ -107,7 +87,7 @@ def _near_misses(
     right: Outcome, task: Task, trajectory: Trajectory, pages: Sequence[Page]
 ) -> Iterator[tuple[str, Outcome]]:
     for number, page in enumerate(pages[:-1] or pages, 1):
-        yield f"stopping before step {number}", Outcome(url=page.url, text=_text(page))
+        yield f"stopping before step {number}", Outcome(url=page.url, text=whole_text(page))
     if right.request:
         for entered, field in _filled(trajectory, pages, right.request):
             wrong = HeldRequest(

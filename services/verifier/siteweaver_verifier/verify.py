@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from siteweaver import history
-from siteweaver.checks import failure
+from siteweaver.checks import failure, outcome_of, write_of
 from siteweaver.grounding import ungrounded
 from siteweaver.observations import load_page
 from siteweaver.runtime import RunStore
@@ -14,7 +14,7 @@ from siteweaver.v1.data_pb2 import Check, Drop, Pair, Task, Trajectory
 from siteweaver.v1.page_pb2 import Page
 from siteweaver.v1.verifier_pb2 import VerifyResponse
 from siteweaver_verifier import subject
-from siteweaver_verifier.checking import build_check, outcome_of, weakness, write_of
+from siteweaver_verifier.checking import build_check, weakness
 from siteweaver_verifier.heuristics import offline_drop
 from siteweaver_verifier.padding import padding
 from siteweaver_verifier.teacher.judge import objection

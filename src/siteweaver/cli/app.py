@@ -26,6 +26,11 @@ class Stage(StrEnum):
     AGENT = "agent"
 
 
+class HeldOut(StrEnum):
+    TEST = "test"
+    VALIDATION = "validation"
+
+
 def _limit(what: str) -> object:
     return typer.Option(min=1, max=1_000_000, metavar="N", help=f"The most {what}. A resumed run keeps its limit.")
 
@@ -45,6 +50,7 @@ _WORKERS = typer.Option(min=1, max=64, metavar="N", help="Tasks in a browser at 
 Workers = Annotated[int, _WORKERS]
 AllowWrites = Annotated[bool, typer.Option("--allow-writes", help="Send writes. Needs a reset in site.toml.")]
 Model = Annotated[str | None, typer.Option(metavar="NAME", help="The student: a Hugging Face model, or its folder.")]
+Endpoint = Annotated[str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server that runs the model.")]
 Epochs = Annotated[int | None, typer.Option(min=1, max=1000, metavar="N", help="Passes over the samples.")]
 MaxSamples = Annotated[int | None, typer.Option(min=1, max=10**9, metavar="N", help="The most to train a stage on.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the report alone, as JSON.")]
@@ -157,6 +163,41 @@ def train(
         model=model, epochs=epochs, max_samples=max_samples, learning_rate=learning_rate, batch_size=batch_size
     )
     training.train(folders, [stage] if stage else list(Stage), settings, json)
+
+
+@app.command("eval")
+def evaluate(
+    folder: Folder,
+    model: Model = None,
+    endpoint: Endpoint = None,
+    split: Annotated[list[HeldOut] | None, typer.Option(help="The pairs to use. May be given twice.")] = None,
+    tasks: Annotated[Path | None, typer.Option(metavar="FILE", help="Use a WebArena task file instead.")] = None,
+    ui_test: Annotated[bool, typer.Option("--ui-test", help="Ask questions about the interface instead.")] = False,
+    max_tasks: Annotated[int | None, typer.Option(min=1, max=10**6, metavar="N", help="Use only the first.")] = None,
+    budget: Budget = None,
+    workers: Workers = 2,
+    json: Json = False,
+) -> None:
+    """Score a model, with and without the run's adapter, on held-out tasks in the live site."""
+    from siteweaver.cli import evaluating
+
+    options = evaluating.Options(model, endpoint, split or [HeldOut.TEST], tasks, ui_test, max_tasks, budget, workers)
+    evaluating.evaluate(folder, options, json)
+
+
+@app.command()
+def act(
+    folder: Folder,
+    task: Annotated[str, typer.Argument(metavar="TASK", help="What to do, in your own words.")],
+    model: Model = None,
+    endpoint: Endpoint = None,
+    allow_writes: Annotated[bool, typer.Option("--allow-writes", help="Send its writes. Nothing undoes them.")] = False,
+    json: Json = False,
+) -> None:
+    """Have the adapted agent do one task."""
+    from siteweaver.cli import evaluating
+
+    evaluating.act(folder, task, evaluating.Options(model, endpoint), allow_writes, json)
 
 
 @app.command()

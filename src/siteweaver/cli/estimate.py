@@ -23,7 +23,7 @@ _REHEARSED_TASKS = 4
 
 
 def estimate(spec: RunSpec, teachers: Teachers | None, workers: int, as_json: bool) -> None:
-    if teachers is None:
+    if teachers is None or not spec.use_teacher:
         raise BadInputError("There is nothing to estimate: a run costs nothing without [teacher.m1] in a site.toml.")
     max_states, tasks = spec.max_states or DEFAULT_LIMIT, max(spec.max_tasks or DEFAULT_LIMIT, len(spec.own_tasks))
     budget = spec.budget_usd if spec.HasField("budget_usd") else DEFAULT_BUDGET_USD

@@ -50,6 +50,9 @@ def _counts(report: Report, spec: RunSpec) -> Iterator[str]:
         yield f"  edited      {report.refinements} times in execution, {report.repairs} after a check"
     if report.dropped:
         yield f"  dropped     {_by_reason(report.dropped)}"
+    for score in report.evaluation.scores[:1]:
+        rates = f"{score.base / score.tasks:.0%} before training, {score.adapted / score.tasks:.0%} after"
+        yield f"  success     {rates}, on {score.tasks} held-out tasks"
 
 
 def _teacher(report: Report, spec: RunSpec) -> Iterator[str]:

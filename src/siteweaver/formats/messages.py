@@ -7,7 +7,8 @@ from typing import Any
 
 import jinja2
 
-from siteweaver.actions import ON_ELEMENT, notation
+from siteweaver.actions import BARE, ENDINGS, NAMES, ON_ELEMENT, notation, parse
+from siteweaver.errors import BadInputError
 from siteweaver.v1.page_pb2 import Action
 
 ChatMessage = dict[str, Any]
@@ -19,6 +20,10 @@ _STEP = jinja2.Environment(
 # Each model has special tokens of its own, so this goes by their shapes: <image>, </s>, <|im_end|>, [INST].
 _TOKEN_START = re.compile(
     r"<(?=[|｜]|/?[A-Za-z_][\w:-]*/?>)|\[(?=/?(?:INST|IMG(?:_[A-Z]+)?|SYSTEM_PROMPT|TOOL_[A-Z]+)])"
+)
+_WRITTEN = rf"(?P<action>({'|'.join(NAMES)}) ?\[.*]|({'|'.join(BARE + ENDINGS)})\b(?=\W*$))"
+_LABELLED, _UNLABELLED = (
+    re.compile(lead + _WRITTEN, re.IGNORECASE | re.MULTILINE) for lead in (r"^\W*Action:\W*", r"\b")
 )
 
 
@@ -35,8 +40,23 @@ def render_step(
     *, task: str, history: Sequence[Action], url: str, tree: str, screenshot: str, reasoning: str, action: Action
 ) -> Exchange:
     """The prompt depends on neither `reasoning` nor `action`: they are what the student must produce."""
-    prompt = _STEP.render(task=task, history=[recalled(earlier) for earlier in history], url=url, tree=tree)
+    prompt = step_prompt(task=task, history=history, url=url, tree=tree)
     return render_exchange([screenshot], prompt, f"{reasoning}\nAction: {notation(action)}")
+
+
+def step_prompt(*, task: str, history: Sequence[Action], url: str, tree: str) -> str:
+    return _STEP.render(task=task, history=[recalled(earlier) for earlier in history], url=url, tree=tree)
+
+
+def read_reply(reply: str) -> tuple[str, Action]:
+    """The reasoning and the action of a step's completion. A model that was not trained on ours may leave out the label.
+
+    Raises `BadInputError` if it holds no action.
+    """
+    reply = reply.rpartition("</think>")[2]
+    if not (found := _LABELLED.search(reply) or _UNLABELLED.search(reply)):
+        raise BadInputError("The reply holds no action.")
+    return reply[: found.start()].strip(), parse(found["action"])
 
 
 def render_exchange(images: Sequence[str], prompt: str, completion: str) -> Exchange:

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from siteweaver.errors import BadInputError
+from siteweaver.scores import interval
 from siteweaver.teacher.account import cost_usd
-from siteweaver.v1.data_pb2 import Check, Drop, Pair, PriorSample, Task
+from siteweaver.v1.data_pb2 import Check, Drop, Pair, PriorSample, Step, Task, Trajectory
+from siteweaver.v1.evaluation_pb2 import Evaluation, Score
 from siteweaver.v1.map_pb2 import SiteMap, Split
 from siteweaver.v1.page_pb2 import Action, HeldRequest, Target
 from siteweaver.v1.run_pb2 import Report, RunStatus
@@ -67,6 +69,7 @@ def report_row(report: Report) -> Row:
         "teacher_used_for": sorted({spent.stage for spent in report.spending}),
         "teacher_fallbacks": sum(spent.unanswered for spent in report.spending),
         "spending": [spending_row(spent) for spent in sorted(report.spending, key=lambda s: (s.stage, s.model))],
+        "eval": evaluation_row(report.evaluation) if report.HasField("evaluation") else None,
         "set_aside": dict(sorted(report.set_aside.items())),
         "held": [_held_row(held) for held in report.held],
         "unexplored": dict(sorted(unexplored.items())),
@@ -83,7 +86,7 @@ def map_row(site_map: SiteMap, path: BlobPath) -> Row:
             "template": state.template,
             "depth": state.depth,
             "addressable": state.addressable,
-            "split": _split_name(state.split),
+            "split": split_name(state.split),
         }
         for state in site_map.states
     ]
@@ -106,7 +109,7 @@ def sample_row(sample: PriorSample, path: BlobPath) -> Row:
     return {
         "id": sample.id,
         "kind": sample.kind,
-        "split": _split_name(sample.split),
+        "split": split_name(sample.split),
         "source": sample.source,
         "anchor": sample.anchor,
         "images": [path(image) for image in sample.images],
@@ -115,9 +118,9 @@ def sample_row(sample: PriorSample, path: BlobPath) -> Row:
     }
 
 
-def pair_row(pair: Pair, trees: Sequence[str], path: BlobPath) -> Row:
+def step_rows(trajectory: Trajectory, trees: Sequence[str], path: BlobPath) -> list[Row]:
     """`trees` has the text of each step's page."""
-    steps = [
+    return [
         {
             "url": step.observation.url,
             "screenshot": path(step.observation.screenshot),
@@ -125,19 +128,53 @@ def pair_row(pair: Pair, trees: Sequence[str], path: BlobPath) -> Row:
             "reasoning": step.reasoning,
             "action": action_row(step.action),
         }
-        for step, tree in zip(pair.trajectory.steps, trees, strict=True)
+        for step, tree in zip(trajectory.steps, trees, strict=True)
     ]
+
+
+def ending_row(trajectory: Trajectory) -> Row:
+    """How a student's attempt ended: `none`, `held_write` or `failed`."""
+    last = trajectory.steps[-1] if trajectory.steps else Step()
+    is_held, is_done = trajectory.HasField("held"), last.action.name == "none"
+    why = f"it gave up: {last.action.value}" if last.action.name == "stop" else "it used every step"
+    return {
+        "ending": "held_write" if is_held else "none" if is_done else "failed",
+        "failure": "" if is_held or is_done else trajectory.failure or why,
+        "answer": last.action.value * is_done,
+        "url": last.observation.url,
+    }
+
+
+def evaluation_row(evaluation: Evaluation) -> Row:
+    def rates(score: Score) -> Row:
+        row: Row = {"tasks": score.tasks}
+        for name, right in (("base", score.base), ("adapted", score.adapted if score.HasField("adapted") else None)):
+            row[name] = None if right is None else right / score.tasks
+            row[f"{name}_interval"] = None if right is None else interval(right, score.tasks)
+        return row
+
+    whole, *groups = evaluation.scores
+    return {
+        "model": evaluation.model,
+        "on": evaluation.on,
+        **rates(whole),
+        "groups": {g.group: rates(g) for g in groups},
+    }
+
+
+def pair_row(pair: Pair, trees: Sequence[str], path: BlobPath) -> Row:
     return {
         "id": pair.task.id,
         "task": pair.task.text,
         "kind": pair.task.kind,
         "source": pair.task.source,
-        "split": _split_name(pair.task.split),
+        "split": split_name(pair.task.split),
+        "item": pair.task.item,
         "start_url": pair.start_url,
         "answer": pair.check.answer,
         "check": _check_row(pair.check),
         "ending": "held_write" if pair.trajectory.HasField("held") else "none",
-        "steps": steps,
+        "steps": step_rows(pair.trajectory, trees, path),
         **_history_row(pair.task),
     }
 
@@ -216,5 +253,5 @@ def _cost_row(spent: Spending) -> Row:
     return {"calls": spent.calls, **tokens, "cost_usd": cost_usd([spent])}
 
 
-def _split_name(split: Split.ValueType) -> str:
+def split_name(split: Split.ValueType) -> str:
     return Split.Name(split).removeprefix("SPLIT_").lower()

@@ -13,11 +13,11 @@ from siteweaver.errors import BadInputError
 from siteweaver.settings._address import read_address
 from siteweaver.settings._files import read_tasks, read_text
 from siteweaver.settings._mistakes import first_mistake
-from siteweaver.settings._schema import BrowserTable, SiteFile
+from siteweaver.settings._schema import BrowserTable, SiteFile, StudentTable
 from siteweaver.v1.data_pb2 import Steering
 from siteweaver.v1.run_pb2 import RunSpec
 from siteweaver.v1.site_pb2 import BrowserSettings, Login, Scope, Site, Writes
-from siteweaver.v1.teacher_gateway_pb2 import Teachers
+from siteweaver.v1.teacher_gateway_pb2 import Teachers, TeacherSettings
 
 
 def load_site(target: str | Path) -> Site:
@@ -34,6 +34,7 @@ def load_spec(target: str | Path, allow_writes: bool = False) -> RunSpec:
         spec.use_teacher = written.teacher is not None
         spec.depth_first = written.crawl.order == "depth-first"
         spec.steering.CopyFrom(Steering(about=written.tasks.about, examples=written.tasks.examples))
+        spec.proposer_choice = written.tasks.proposer
         if written.tasks.file:
             spec.own_tasks.extend(read_tasks(Path(_beside(path.parent, written.tasks.file))))
     else:
@@ -50,8 +51,24 @@ def load_spec(target: str | Path, allow_writes: bool = False) -> RunSpec:
 
 def load_teachers(target: str | Path) -> Teachers | None:
     """Apart from the spec, since they are for the gateway alone and are not stored with a run."""
-    written = _read(Path(target).expanduser().absolute()).teacher if _is_file(target) else None
-    return Teachers(**written.model_dump()) if written else None
+    if not _is_file(target):
+        return None
+    written = _read(Path(target).expanduser().absolute())
+    endpoints = written.model_dump(include={"student"}) | (written.teacher.model_dump() if written.teacher else {})
+    return Teachers(**endpoints) if any(endpoints.values()) else None
+
+
+def student_at(base_url: str, model: str) -> TeacherSettings:
+    """An endpoint from the command line, which can give neither a key nor prices."""
+    if not model:
+        raise BadInputError("--endpoint needs --model, the name that the server gives its model.")
+    try:
+        return TeacherSettings(**StudentTable(base_url=base_url, model=model).model_dump())
+    except ValidationError:
+        raise BadInputError(
+            "--endpoint takes an address on this machine, such as http://localhost:8000/v1. Put any other under "
+            "[student] in the run's site.toml, with its prices."
+        ) from None
 
 
 def starter_file(url: str) -> str:

@@ -45,7 +45,7 @@ def _unknown(place: Place) -> str:
     unknown = f"{_named(place)} is not a known key."
     if key == "password":
         return f"{unknown} Did you mean password_env? It names the environment variable that holds the password."
-    if key in ("api_key", "key") and place[0] == "teacher":
+    if key in ("api_key", "key") and place[0] in ("teacher", "student"):
         return f"{unknown} Did you mean api_key_env? It names the environment variable that holds the key."
     known = list(_places(SiteFile))
     siblings = [other[-1] for other in known if list(other[:-1]) == table]

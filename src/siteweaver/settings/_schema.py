@@ -141,6 +141,10 @@ class TeacherTable(Table):
         return self
 
 
+class StudentTable(TeacherTable):
+    run_folder: str = ""
+
+
 class TeachersTable(Table):
     m1: TeacherTable
     m2: TeacherTable | None = None
@@ -150,6 +154,7 @@ class TasksTable(Table):
     about: Annotated[str, Field(max_length=2000)] = ""
     examples: list[Annotated[str, Field(min_length=1, max_length=1000)]] = []
     file: str = ""
+    proposer: Literal["pilot", "student", "teacher"] = "pilot"
 
 
 class CrawlTable(Table):
@@ -180,3 +185,4 @@ class SiteFile(Table):
     limits: LimitsTable = LimitsTable()
     writes: WritesTable = WritesTable()
     teacher: TeachersTable | None = None
+    student: StudentTable | None = None

@@ -130,7 +130,7 @@ class Teacher:
             if problem := response.failure:
                 break
             try:
-                check(answer := _parsed(response, prompt.answer))
+                check(answer := parsed(response, prompt.answer))
             except ValueError as mistake:
                 problem = defused(" ".join(str(mistake).split()))[:_LONGEST_PROBLEM]
                 earlier = _quoted(response.text[-_LONGEST_PROBLEM:])
@@ -143,7 +143,8 @@ class Teacher:
         return None
 
 
-def _parsed(response: AskResponse, kind: type[A]) -> A:
+def parsed(response: AskResponse, kind: type[A]) -> A:
+    """Raises a `ValueError` that says what is wrong with it."""
     # A server that ignores the schema lets the model think aloud, and fence its answer.
     text = response.text.rpartition("</think>")[2]
     try:

@@ -19,6 +19,9 @@ class Rehearsal:
     async def GiveUp(self, _request: api.GiveUpRequest, _context: object = None) -> api.GiveUpResponse:
         return api.GiveUpResponse()
 
+    async def LoadAdapter(self, _request: api.LoadAdapterRequest, _context: object = None) -> api.LoadAdapterResponse:
+        return api.LoadAdapterResponse()
+
     async def ProbeTeachers(
         self, _request: api.ProbeTeachersRequest, _context: object = None
     ) -> api.ProbeTeachersResponse:

@@ -22,38 +22,44 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from siteweaver.v1 import evaluation_pb2 as siteweaver_dot_v1_dot_evaluation__pb2
+from siteweaver.v1 import map_pb2 as siteweaver_dot_v1_dot_map__pb2
 from siteweaver.v1 import run_pb2 as siteweaver_dot_v1_dot_run__pb2
 from siteweaver.v1 import site_pb2 as siteweaver_dot_v1_dot_site__pb2
 from siteweaver.v1 import work_pb2 as siteweaver_dot_v1_dot_work__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fsiteweaver/v1/coordinator.proto\x12\rsiteweaver.v1\x1a\x17siteweaver/v1/run.proto\x1a\x18siteweaver/v1/site.proto\x1a\x18siteweaver/v1/work.proto\"U\n\x0fStartRunRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12$\n\x04spec\x18\x02 \x01(\x0b\x32\x16.siteweaver.v1.RunSpec\x12\x0f\n\x07workers\x18\x03 \x01(\x05\"\x12\n\x10StartRunResponse\"\x1e\n\x0fWatchRunRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\"d\n\x10WatchRunResponse\x12)\n\x08progress\x18\x01 \x03(\x0b\x32\x17.siteweaver.v1.Progress\x12%\n\x06report\x18\x02 \x01(\x0b\x32\x15.siteweaver.v1.Report\"\x1d\n\x0eStopRunRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\"8\n\x0fStopRunResponse\x12%\n\x06report\x18\x01 \x01(\x0b\x32\x15.siteweaver.v1.Report\"\x1c\n\rGetRunRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\"o\n\x0eGetRunResponse\x12$\n\x04spec\x18\x01 \x01(\x0b\x32\x16.siteweaver.v1.RunSpec\x12%\n\x06report\x18\x02 \x01(\x0b\x32\x15.siteweaver.v1.Report\x12\x10\n\x08has_work\x18\x03 \x01(\x08\"W\n\x10ReplayRunRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12\x0f\n\x07workers\x18\x02 \x01(\x05\x12%\n\x06writes\x18\x03 \x01(\x0b\x32\x15.siteweaver.v1.Writes\"M\n\x11ReplayRunResponse\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04task\x18\x02 \x01(\t\x12\x0f\n\x07\x66\x61ilure\x18\x03 \x01(\t\x12\r\n\x05total\x18\x04 \x01(\x05\x32\x93\x03\n\x12\x43oordinatorService\x12K\n\x08StartRun\x12\x1e.siteweaver.v1.StartRunRequest\x1a\x1f.siteweaver.v1.StartRunResponse\x12M\n\x08WatchRun\x12\x1e.siteweaver.v1.WatchRunRequest\x1a\x1f.siteweaver.v1.WatchRunResponse0\x01\x12H\n\x07StopRun\x12\x1d.siteweaver.v1.StopRunRequest\x1a\x1e.siteweaver.v1.StopRunResponse\x12\x45\n\x06GetRun\x12\x1c.siteweaver.v1.GetRunRequest\x1a\x1d.siteweaver.v1.GetRunResponse\x12P\n\tReplayRun\x12\x1f.siteweaver.v1.ReplayRunRequest\x1a .siteweaver.v1.ReplayRunResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fsiteweaver/v1/coordinator.proto\x12\rsiteweaver.v1\x1a\x1esiteweaver/v1/evaluation.proto\x1a\x17siteweaver/v1/map.proto\x1a\x17siteweaver/v1/run.proto\x1a\x18siteweaver/v1/site.proto\x1a\x18siteweaver/v1/work.proto\"U\n\x0fStartRunRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12$\n\x04spec\x18\x02 \x01(\x0b\x32\x16.siteweaver.v1.RunSpec\x12\x0f\n\x07workers\x18\x03 \x01(\x05\"\x12\n\x10StartRunResponse\"\x1e\n\x0fWatchRunRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\"d\n\x10WatchRunResponse\x12)\n\x08progress\x18\x01 \x03(\x0b\x32\x17.siteweaver.v1.Progress\x12%\n\x06report\x18\x02 \x01(\x0b\x32\x15.siteweaver.v1.Report\"\x1d\n\x0eStopRunRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\"8\n\x0fStopRunResponse\x12%\n\x06report\x18\x01 \x01(\x0b\x32\x15.siteweaver.v1.Report\"\x1c\n\rGetRunRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\"o\n\x0eGetRunResponse\x12$\n\x04spec\x18\x01 \x01(\x0b\x32\x16.siteweaver.v1.RunSpec\x12%\n\x06report\x18\x02 \x01(\x0b\x32\x15.siteweaver.v1.Report\x12\x10\n\x08has_work\x18\x03 \x01(\x08\"W\n\x10ReplayRunRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12\x0f\n\x07workers\x18\x02 \x01(\x05\x12%\n\x06writes\x18\x03 \x01(\x0b\x32\x15.siteweaver.v1.Writes\"M\n\x11ReplayRunResponse\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04task\x18\x02 \x01(\t\x12\x0f\n\x07\x66\x61ilure\x18\x03 \x01(\t\x12\r\n\x05total\x18\x04 \x01(\x05\"\xca\x01\n\x12\x45valuateRunRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12\x0f\n\x07workers\x18\x02 \x01(\x05\x12(\n\x08students\x18\x03 \x03(\x0b\x32\x16.siteweaver.v1.Student\x12$\n\x06splits\x18\x04 \x03(\x0e\x32\x14.siteweaver.v1.Split\x12\"\n\x05\x65xams\x18\x05 \x03(\x0b\x32\x13.siteweaver.v1.Exam\x12\x0f\n\x07ui_test\x18\x06 \x01(\x08\x12\x11\n\tmax_tasks\x18\x07 \x01(\x05\"a\n\x13\x45valuateRunResponse\x12\x0c\n\x04\x64one\x18\x01 \x01(\x05\x12\r\n\x05total\x18\x02 \x01(\x05\x12-\n\nevaluation\x18\x03 \x01(\x0b\x32\x19.siteweaver.v1.Evaluation2\xeb\x03\n\x12\x43oordinatorService\x12K\n\x08StartRun\x12\x1e.siteweaver.v1.StartRunRequest\x1a\x1f.siteweaver.v1.StartRunResponse\x12M\n\x08WatchRun\x12\x1e.siteweaver.v1.WatchRunRequest\x1a\x1f.siteweaver.v1.WatchRunResponse0\x01\x12H\n\x07StopRun\x12\x1d.siteweaver.v1.StopRunRequest\x1a\x1e.siteweaver.v1.StopRunResponse\x12\x45\n\x06GetRun\x12\x1c.siteweaver.v1.GetRunRequest\x1a\x1d.siteweaver.v1.GetRunResponse\x12P\n\tReplayRun\x12\x1f.siteweaver.v1.ReplayRunRequest\x1a .siteweaver.v1.ReplayRunResponse0\x01\x12V\n\x0b\x45valuateRun\x12!.siteweaver.v1.EvaluateRunRequest\x1a\".siteweaver.v1.EvaluateRunResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'siteweaver.v1.coordinator_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_STARTRUNREQUEST']._serialized_start=127
-  _globals['_STARTRUNREQUEST']._serialized_end=212
-  _globals['_STARTRUNRESPONSE']._serialized_start=214
-  _globals['_STARTRUNRESPONSE']._serialized_end=232
-  _globals['_WATCHRUNREQUEST']._serialized_start=234
-  _globals['_WATCHRUNREQUEST']._serialized_end=264
-  _globals['_WATCHRUNRESPONSE']._serialized_start=266
-  _globals['_WATCHRUNRESPONSE']._serialized_end=366
-  _globals['_STOPRUNREQUEST']._serialized_start=368
-  _globals['_STOPRUNREQUEST']._serialized_end=397
-  _globals['_STOPRUNRESPONSE']._serialized_start=399
-  _globals['_STOPRUNRESPONSE']._serialized_end=455
-  _globals['_GETRUNREQUEST']._serialized_start=457
-  _globals['_GETRUNREQUEST']._serialized_end=485
-  _globals['_GETRUNRESPONSE']._serialized_start=487
-  _globals['_GETRUNRESPONSE']._serialized_end=598
-  _globals['_REPLAYRUNREQUEST']._serialized_start=600
-  _globals['_REPLAYRUNREQUEST']._serialized_end=687
-  _globals['_REPLAYRUNRESPONSE']._serialized_start=689
-  _globals['_REPLAYRUNRESPONSE']._serialized_end=766
-  _globals['_COORDINATORSERVICE']._serialized_start=769
-  _globals['_COORDINATORSERVICE']._serialized_end=1172
+  _globals['_STARTRUNREQUEST']._serialized_start=184
+  _globals['_STARTRUNREQUEST']._serialized_end=269
+  _globals['_STARTRUNRESPONSE']._serialized_start=271
+  _globals['_STARTRUNRESPONSE']._serialized_end=289
+  _globals['_WATCHRUNREQUEST']._serialized_start=291
+  _globals['_WATCHRUNREQUEST']._serialized_end=321
+  _globals['_WATCHRUNRESPONSE']._serialized_start=323
+  _globals['_WATCHRUNRESPONSE']._serialized_end=423
+  _globals['_STOPRUNREQUEST']._serialized_start=425
+  _globals['_STOPRUNREQUEST']._serialized_end=454
+  _globals['_STOPRUNRESPONSE']._serialized_start=456
+  _globals['_STOPRUNRESPONSE']._serialized_end=512
+  _globals['_GETRUNREQUEST']._serialized_start=514
+  _globals['_GETRUNREQUEST']._serialized_end=542
+  _globals['_GETRUNRESPONSE']._serialized_start=544
+  _globals['_GETRUNRESPONSE']._serialized_end=655
+  _globals['_REPLAYRUNREQUEST']._serialized_start=657
+  _globals['_REPLAYRUNREQUEST']._serialized_end=744
+  _globals['_REPLAYRUNRESPONSE']._serialized_start=746
+  _globals['_REPLAYRUNRESPONSE']._serialized_end=823
+  _globals['_EVALUATERUNREQUEST']._serialized_start=826
+  _globals['_EVALUATERUNREQUEST']._serialized_end=1028
+  _globals['_EVALUATERUNRESPONSE']._serialized_start=1030
+  _globals['_EVALUATERUNRESPONSE']._serialized_end=1127
+  _globals['_COORDINATORSERVICE']._serialized_start=1130
+  _globals['_COORDINATORSERVICE']._serialized_end=1621
 # @@protoc_insertion_point(module_scope)

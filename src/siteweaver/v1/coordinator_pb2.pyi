@@ -7,6 +7,8 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from siteweaver.v1 import evaluation_pb2 as _evaluation_pb2
+from siteweaver.v1 import map_pb2 as _map_pb2
 from siteweaver.v1 import run_pb2 as _run_pb2
 from siteweaver.v1 import site_pb2 as _site_pb2
 from siteweaver.v1 import work_pb2 as _work_pb2
@@ -289,3 +291,87 @@ class ReplayRunResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReplayRunResponse: _TypeAlias = ReplayRunResponse  # noqa: Y015
+
+@_typing.final
+class EvaluateRunRequest(_message.Message):
+    """Asks for scores."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_FIELD_NUMBER: _builtins.int
+    WORKERS_FIELD_NUMBER: _builtins.int
+    STUDENTS_FIELD_NUMBER: _builtins.int
+    SPLITS_FIELD_NUMBER: _builtins.int
+    EXAMS_FIELD_NUMBER: _builtins.int
+    UI_TEST_FIELD_NUMBER: _builtins.int
+    MAX_TASKS_FIELD_NUMBER: _builtins.int
+    run: _builtins.str
+    """The run."""
+    workers: _builtins.int
+    """The most episodes at once."""
+    ui_test: _builtins.bool
+    """Ask questions about those pairs' interactions, and drive no browser."""
+    max_tasks: _builtins.int
+    """Zero for all."""
+    @_builtins.property
+    def students(self) -> _containers.RepeatedCompositeFieldContainer[_evaluation_pb2.Student]:
+        """A base model, and then the same with an adapter if there is one."""
+
+    @_builtins.property
+    def splits(self) -> _containers.RepeatedScalarFieldContainer[_map_pb2.Split.ValueType]:
+        """The held-out splits whose pairs are used."""
+
+    @_builtins.property
+    def exams(self) -> _containers.RepeatedCompositeFieldContainer[_evaluation_pb2.Exam]:
+        """Tasks to use in place of those pairs."""
+
+    def __init__(
+        self,
+        *,
+        run: _builtins.str = ...,
+        workers: _builtins.int = ...,
+        students: _abc.Iterable[_evaluation_pb2.Student] | None = ...,
+        splits: _abc.Iterable[_map_pb2.Split.ValueType] | None = ...,
+        exams: _abc.Iterable[_evaluation_pb2.Exam] | None = ...,
+        ui_test: _builtins.bool = ...,
+        max_tasks: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["exams", b"exams", "max_tasks", b"max_tasks", "run", b"run", "splits", b"splits", "students", b"students", "ui_test", b"ui_test", "workers", b"workers"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EvaluateRunRequest: _TypeAlias = EvaluateRunRequest  # noqa: Y015
+
+@_typing.final
+class EvaluateRunResponse(_message.Message):
+    """How far an evaluation has come."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DONE_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    EVALUATION_FIELD_NUMBER: _builtins.int
+    done: _builtins.int
+    """Episodes or answers so far."""
+    total: _builtins.int
+    """In all."""
+    @_builtins.property
+    def evaluation(self) -> _evaluation_pb2.Evaluation:
+        """Present in the last response only."""
+
+    def __init__(
+        self,
+        *,
+        done: _builtins.int = ...,
+        total: _builtins.int = ...,
+        evaluation: _evaluation_pb2.Evaluation | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["evaluation", b"evaluation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["done", b"done", "evaluation", b"evaluation", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EvaluateRunResponse: _TypeAlias = EvaluateRunResponse  # noqa: Y015

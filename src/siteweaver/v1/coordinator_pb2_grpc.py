@@ -60,6 +60,11 @@ class CoordinatorServiceStub:
                 request_serializer=siteweaver_dot_v1_dot_coordinator__pb2.ReplayRunRequest.SerializeToString,
                 response_deserializer=siteweaver_dot_v1_dot_coordinator__pb2.ReplayRunResponse.FromString,
                 _registered_method=True)
+        self.EvaluateRun = channel.unary_stream(
+                '/siteweaver.v1.CoordinatorService/EvaluateRun',
+                request_serializer=siteweaver_dot_v1_dot_coordinator__pb2.EvaluateRunRequest.SerializeToString,
+                response_deserializer=siteweaver_dot_v1_dot_coordinator__pb2.EvaluateRunResponse.FromString,
+                _registered_method=True)
 
 
 class CoordinatorServiceServicer:
@@ -101,6 +106,13 @@ class CoordinatorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def EvaluateRun(self, request, context):
+        """Scores models in the live site, with every write held.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_CoordinatorServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -128,6 +140,11 @@ def add_CoordinatorServiceServicer_to_server(servicer, server):
                     servicer.ReplayRun,
                     request_deserializer=siteweaver_dot_v1_dot_coordinator__pb2.ReplayRunRequest.FromString,
                     response_serializer=siteweaver_dot_v1_dot_coordinator__pb2.ReplayRunResponse.SerializeToString,
+            ),
+            'EvaluateRun': grpc.unary_stream_rpc_method_handler(
+                    servicer.EvaluateRun,
+                    request_deserializer=siteweaver_dot_v1_dot_coordinator__pb2.EvaluateRunRequest.FromString,
+                    response_serializer=siteweaver_dot_v1_dot_coordinator__pb2.EvaluateRunResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -266,6 +283,33 @@ class CoordinatorService:
             '/siteweaver.v1.CoordinatorService/ReplayRun',
             siteweaver_dot_v1_dot_coordinator__pb2.ReplayRunRequest.SerializeToString,
             siteweaver_dot_v1_dot_coordinator__pb2.ReplayRunResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EvaluateRun(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/siteweaver.v1.CoordinatorService/EvaluateRun',
+            siteweaver_dot_v1_dot_coordinator__pb2.EvaluateRunRequest.SerializeToString,
+            siteweaver_dot_v1_dot_coordinator__pb2.EvaluateRunResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -43,6 +43,8 @@ class CoordinatorServiceStub:
     """Reads what is stored about a run. Changes nothing."""
     ReplayRun: _grpc.UnaryStreamMultiCallable[_coordinator_pb2.ReplayRunRequest, _coordinator_pb2.ReplayRunResponse]
     """Runs every kept pair again against its check. Changes no pair."""
+    EvaluateRun: _grpc.UnaryStreamMultiCallable[_coordinator_pb2.EvaluateRunRequest, _coordinator_pb2.EvaluateRunResponse]
+    """Scores models in the live site, with every write held."""
 
 @_typing.type_check_only
 class CoordinatorServiceAsyncStub(CoordinatorServiceStub):
@@ -59,6 +61,8 @@ class CoordinatorServiceAsyncStub(CoordinatorServiceStub):
     """Reads what is stored about a run. Changes nothing."""
     ReplayRun: _aio.UnaryStreamMultiCallable[_coordinator_pb2.ReplayRunRequest, _coordinator_pb2.ReplayRunResponse]  # type: ignore[assignment]
     """Runs every kept pair again against its check. Changes no pair."""
+    EvaluateRun: _aio.UnaryStreamMultiCallable[_coordinator_pb2.EvaluateRunRequest, _coordinator_pb2.EvaluateRunResponse]  # type: ignore[assignment]
+    """Scores models in the live site, with every write held."""
 
 class CoordinatorServiceServicer(metaclass=_abc_1.ABCMeta):
     """Owns runs: compares each one's spec with its store, and queues what is missing."""
@@ -102,5 +106,13 @@ class CoordinatorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_coordinator_pb2.ReplayRunResponse], _abc.AsyncIterator[_coordinator_pb2.ReplayRunResponse]]:
         """Runs every kept pair again against its check. Changes no pair."""
+
+    @_abc_1.abstractmethod
+    def EvaluateRun(
+        self,
+        request: _coordinator_pb2.EvaluateRunRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_coordinator_pb2.EvaluateRunResponse], _abc.AsyncIterator[_coordinator_pb2.EvaluateRunResponse]]:
+        """Scores models in the live site, with every write held."""
 
 def add_CoordinatorServiceServicer_to_server(servicer: CoordinatorServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

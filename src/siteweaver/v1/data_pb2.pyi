@@ -314,7 +314,7 @@ class Task(_message.Message):
     text: _builtins.str
     """The request, in a person's words."""
     source: _builtins.str
-    """Who proposed it: `rules`, `teacher` or `user`. A teacher does all but those of `rules`."""
+    """Who proposed it: `rules`, `teacher`, `student` or `user`. A teacher does all but those of `rules`."""
     split: _map_pb2.Split.ValueType
     """From a stable hash of `item`."""
     kind: _builtins.str

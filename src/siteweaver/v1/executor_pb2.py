@@ -23,24 +23,29 @@ _sym_db = _symbol_database.Default()
 
 
 from siteweaver.v1 import data_pb2 as siteweaver_dot_v1_dot_data__pb2
+from siteweaver.v1 import evaluation_pb2 as siteweaver_dot_v1_dot_evaluation__pb2
 from siteweaver.v1 import site_pb2 as siteweaver_dot_v1_dot_site__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csiteweaver/v1/executor.proto\x12\rsiteweaver.v1\x1a\x18siteweaver/v1/data.proto\x1a\x18siteweaver/v1/site.proto\"u\n\x0e\x45xecuteRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12!\n\x04task\x18\x03 \x01(\x0b\x32\x13.siteweaver.v1.Task\x12\x10\n\x08unguided\x18\x04 \x01(\x08\"c\n\x0f\x45xecuteResponse\x12-\n\ntrajectory\x18\x01 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\x12!\n\x04task\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Task\"\x91\x01\n\rReplayRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12-\n\ntrajectory\x18\x03 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\x12!\n\x04task\x18\x04 \x01(\x0b\x32\x13.siteweaver.v1.Task\"?\n\x0eReplayResponse\x12-\n\ntrajectory\x18\x01 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory2\xa2\x01\n\x0f\x45xecutorService\x12H\n\x07\x45xecute\x12\x1d.siteweaver.v1.ExecuteRequest\x1a\x1e.siteweaver.v1.ExecuteResponse\x12\x45\n\x06Replay\x12\x1c.siteweaver.v1.ReplayRequest\x1a\x1d.siteweaver.v1.ReplayResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csiteweaver/v1/executor.proto\x12\rsiteweaver.v1\x1a\x18siteweaver/v1/data.proto\x1a\x1esiteweaver/v1/evaluation.proto\x1a\x18siteweaver/v1/site.proto\"u\n\x0e\x45xecuteRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12!\n\x04task\x18\x03 \x01(\x0b\x32\x13.siteweaver.v1.Task\x12\x10\n\x08unguided\x18\x04 \x01(\x08\"c\n\x0f\x45xecuteResponse\x12-\n\ntrajectory\x18\x01 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\x12!\n\x04task\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Task\"\x91\x01\n\rReplayRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12-\n\ntrajectory\x18\x03 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\x12!\n\x04task\x18\x04 \x01(\x0b\x32\x13.siteweaver.v1.Task\"?\n\x0eReplayResponse\x12-\n\ntrajectory\x18\x01 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\"\x9f\x01\n\x0e\x41ttemptRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12\x0c\n\x04task\x18\x03 \x01(\t\x12\x11\n\tstart_url\x18\x04 \x01(\t\x12\'\n\x07student\x18\x05 \x01(\x0b\x32\x16.siteweaver.v1.Student\x12\x13\n\x0bsend_writes\x18\x06 \x01(\x08\"@\n\x0f\x41ttemptResponse\x12-\n\ntrajectory\x18\x01 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory2\xec\x01\n\x0f\x45xecutorService\x12H\n\x07\x45xecute\x12\x1d.siteweaver.v1.ExecuteRequest\x1a\x1e.siteweaver.v1.ExecuteResponse\x12\x45\n\x06Replay\x12\x1c.siteweaver.v1.ReplayRequest\x1a\x1d.siteweaver.v1.ReplayResponse\x12H\n\x07\x41ttempt\x12\x1d.siteweaver.v1.AttemptRequest\x1a\x1e.siteweaver.v1.AttemptResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'siteweaver.v1.executor_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_EXECUTEREQUEST']._serialized_start=99
-  _globals['_EXECUTEREQUEST']._serialized_end=216
-  _globals['_EXECUTERESPONSE']._serialized_start=218
-  _globals['_EXECUTERESPONSE']._serialized_end=317
-  _globals['_REPLAYREQUEST']._serialized_start=320
-  _globals['_REPLAYREQUEST']._serialized_end=465
-  _globals['_REPLAYRESPONSE']._serialized_start=467
-  _globals['_REPLAYRESPONSE']._serialized_end=530
-  _globals['_EXECUTORSERVICE']._serialized_start=533
-  _globals['_EXECUTORSERVICE']._serialized_end=695
+  _globals['_EXECUTEREQUEST']._serialized_start=131
+  _globals['_EXECUTEREQUEST']._serialized_end=248
+  _globals['_EXECUTERESPONSE']._serialized_start=250
+  _globals['_EXECUTERESPONSE']._serialized_end=349
+  _globals['_REPLAYREQUEST']._serialized_start=352
+  _globals['_REPLAYREQUEST']._serialized_end=497
+  _globals['_REPLAYRESPONSE']._serialized_start=499
+  _globals['_REPLAYRESPONSE']._serialized_end=562
+  _globals['_ATTEMPTREQUEST']._serialized_start=565
+  _globals['_ATTEMPTREQUEST']._serialized_end=724
+  _globals['_ATTEMPTRESPONSE']._serialized_start=726
+  _globals['_ATTEMPTRESPONSE']._serialized_end=790
+  _globals['_EXECUTORSERVICE']._serialized_start=793
+  _globals['_EXECUTORSERVICE']._serialized_end=1029
 # @@protoc_insertion_point(module_scope)

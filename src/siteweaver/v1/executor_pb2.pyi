@@ -6,6 +6,7 @@ isort:skip_file
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from siteweaver.v1 import data_pb2 as _data_pb2
+from siteweaver.v1 import evaluation_pb2 as _evaluation_pb2
 from siteweaver.v1 import site_pb2 as _site_pb2
 import builtins as _builtins
 import sys
@@ -149,3 +150,73 @@ class ReplayResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReplayResponse: _TypeAlias = ReplayResponse  # noqa: Y015
+
+@_typing.final
+class AttemptRequest(_message.Message):
+    """Asks a student to do a task."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_FIELD_NUMBER: _builtins.int
+    SITE_FIELD_NUMBER: _builtins.int
+    TASK_FIELD_NUMBER: _builtins.int
+    START_URL_FIELD_NUMBER: _builtins.int
+    STUDENT_FIELD_NUMBER: _builtins.int
+    SEND_WRITES_FIELD_NUMBER: _builtins.int
+    run: _builtins.str
+    """The run whose store takes the observations, and has the adapter."""
+    task: _builtins.str
+    """The request, in a person's words."""
+    start_url: _builtins.str
+    """Empty means the site's start address."""
+    send_writes: _builtins.bool
+    """Its writes are sent, and the site is not reset afterwards."""
+    @_builtins.property
+    def site(self) -> _site_pb2.Site:
+        """The site."""
+
+    @_builtins.property
+    def student(self) -> _evaluation_pb2.Student:
+        """Who does it."""
+
+    def __init__(
+        self,
+        *,
+        run: _builtins.str = ...,
+        site: _site_pb2.Site | None = ...,
+        task: _builtins.str = ...,
+        start_url: _builtins.str = ...,
+        student: _evaluation_pb2.Student | None = ...,
+        send_writes: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["site", b"site", "student", b"student"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["run", b"run", "send_writes", b"send_writes", "site", b"site", "start_url", b"start_url", "student", b"student", "task", b"task"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AttemptRequest: _TypeAlias = AttemptRequest  # noqa: Y015
+
+@_typing.final
+class AttemptResponse(_message.Message):
+    """What the student did."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TRAJECTORY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def trajectory(self) -> _data_pb2.Trajectory:
+        """Not checked."""
+
+    def __init__(
+        self,
+        *,
+        trajectory: _data_pb2.Trajectory | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["trajectory", b"trajectory"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["trajectory", b"trajectory"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AttemptResponse: _TypeAlias = AttemptResponse  # noqa: Y015

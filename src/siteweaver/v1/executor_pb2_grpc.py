@@ -45,6 +45,11 @@ class ExecutorServiceStub:
                 request_serializer=siteweaver_dot_v1_dot_executor__pb2.ReplayRequest.SerializeToString,
                 response_deserializer=siteweaver_dot_v1_dot_executor__pb2.ReplayResponse.FromString,
                 _registered_method=True)
+        self.Attempt = channel.unary_unary(
+                '/siteweaver.v1.ExecutorService/Attempt',
+                request_serializer=siteweaver_dot_v1_dot_executor__pb2.AttemptRequest.SerializeToString,
+                response_deserializer=siteweaver_dot_v1_dot_executor__pb2.AttemptResponse.FromString,
+                _registered_method=True)
 
 
 class ExecutorServiceServicer:
@@ -65,6 +70,13 @@ class ExecutorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Attempt(self, request, context):
+        """Has a student do a task by itself, in a clean context.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ExecutorServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -77,6 +89,11 @@ def add_ExecutorServiceServicer_to_server(servicer, server):
                     servicer.Replay,
                     request_deserializer=siteweaver_dot_v1_dot_executor__pb2.ReplayRequest.FromString,
                     response_serializer=siteweaver_dot_v1_dot_executor__pb2.ReplayResponse.SerializeToString,
+            ),
+            'Attempt': grpc.unary_unary_rpc_method_handler(
+                    servicer.Attempt,
+                    request_deserializer=siteweaver_dot_v1_dot_executor__pb2.AttemptRequest.FromString,
+                    response_serializer=siteweaver_dot_v1_dot_executor__pb2.AttemptResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -134,6 +151,33 @@ class ExecutorService:
             '/siteweaver.v1.ExecutorService/Replay',
             siteweaver_dot_v1_dot_executor__pb2.ReplayRequest.SerializeToString,
             siteweaver_dot_v1_dot_executor__pb2.ReplayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Attempt(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/siteweaver.v1.ExecutorService/Attempt',
+            siteweaver_dot_v1_dot_executor__pb2.AttemptRequest.SerializeToString,
+            siteweaver_dot_v1_dot_executor__pb2.AttemptResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -37,6 +37,8 @@ class ExecutorServiceStub:
     """Does a task, from the start address in a clean context."""
     Replay: _grpc.UnaryUnaryMultiCallable[_executor_pb2.ReplayRequest, _executor_pb2.ReplayResponse]
     """Runs a trajectory's actions again in a clean context, and no others."""
+    Attempt: _grpc.UnaryUnaryMultiCallable[_executor_pb2.AttemptRequest, _executor_pb2.AttemptResponse]
+    """Has a student do a task by itself, in a clean context."""
 
 @_typing.type_check_only
 class ExecutorServiceAsyncStub(ExecutorServiceStub):
@@ -47,6 +49,8 @@ class ExecutorServiceAsyncStub(ExecutorServiceStub):
     """Does a task, from the start address in a clean context."""
     Replay: _aio.UnaryUnaryMultiCallable[_executor_pb2.ReplayRequest, _executor_pb2.ReplayResponse]  # type: ignore[assignment]
     """Runs a trajectory's actions again in a clean context, and no others."""
+    Attempt: _aio.UnaryUnaryMultiCallable[_executor_pb2.AttemptRequest, _executor_pb2.AttemptResponse]  # type: ignore[assignment]
+    """Has a student do a task by itself, in a clean context."""
 
 class ExecutorServiceServicer(metaclass=_abc_1.ABCMeta):
     """Drives a browser through tasks."""
@@ -66,5 +70,13 @@ class ExecutorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_executor_pb2.ReplayResponse, _abc.Awaitable[_executor_pb2.ReplayResponse]]:
         """Runs a trajectory's actions again in a clean context, and no others."""
+
+    @_abc_1.abstractmethod
+    def Attempt(
+        self,
+        request: _executor_pb2.AttemptRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_executor_pb2.AttemptResponse, _abc.Awaitable[_executor_pb2.AttemptResponse]]:
+        """Has a student do a task by itself, in a clean context."""
 
 def add_ExecutorServiceServicer_to_server(servicer: ExecutorServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from siteweaver.v1 import data_pb2 as _data_pb2
+from siteweaver.v1 import evaluation_pb2 as _evaluation_pb2
 from siteweaver.v1 import map_pb2 as _map_pb2
 import builtins as _builtins
 import sys
@@ -211,6 +212,7 @@ class ProposeAtRequest(_message.Message):
     ROUND_FIELD_NUMBER: _builtins.int
     EARLIER_FIELD_NUMBER: _builtins.int
     STEERING_FIELD_NUMBER: _builtins.int
+    STUDENT_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     """The run that pays."""
     round: _builtins.int
@@ -227,6 +229,10 @@ class ProposeAtRequest(_message.Message):
     def steering(self) -> _data_pb2.Steering:
         """The user's words."""
 
+    @_builtins.property
+    def student(self) -> _evaluation_pb2.Student:
+        """M_ui, to propose in M1's place."""
+
     def __init__(
         self,
         *,
@@ -235,10 +241,11 @@ class ProposeAtRequest(_message.Message):
         round: _builtins.int = ...,
         earlier: _abc.Iterable[_builtins.str] | None = ...,
         steering: _data_pb2.Steering | None = ...,
+        student: _evaluation_pb2.Student | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "steering", b"steering"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "steering", b"steering", "student", b"student"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "earlier", b"earlier", "round", b"round", "run", b"run", "steering", b"steering"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "earlier", b"earlier", "round", b"round", "run", b"run", "steering", b"steering", "student", b"student"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

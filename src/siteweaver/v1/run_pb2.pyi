@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from siteweaver.v1 import data_pb2 as _data_pb2
+from siteweaver.v1 import evaluation_pb2 as _evaluation_pb2
 from siteweaver.v1 import map_pb2 as _map_pb2
 from siteweaver.v1 import page_pb2 as _page_pb2
 from siteweaver.v1 import site_pb2 as _site_pb2
@@ -74,6 +75,9 @@ class RunSpec(_message.Message):
     BUDGET_USD_FIELD_NUMBER: _builtins.int
     STEERING_FIELD_NUMBER: _builtins.int
     OWN_TASKS_FIELD_NUMBER: _builtins.int
+    PRIORS_ONLY_FIELD_NUMBER: _builtins.int
+    PROPOSER_FIELD_NUMBER: _builtins.int
+    PROPOSER_CHOICE_FIELD_NUMBER: _builtins.int
     max_states: _builtins.int
     """The most states that the map may have. Zero means the run's earlier limit, or else the default."""
     max_tasks: _builtins.int
@@ -90,6 +94,10 @@ class RunSpec(_message.Message):
     """Use the gateway's teachers. Which ones they are is the operator's setting."""
     budget_usd: _builtins.float
     """The most that the run may pay its teachers in all. Absent means the run's earlier cap, or else the default."""
+    priors_only: _builtins.bool
+    """Make the map and the prior samples, and no pairs."""
+    proposer_choice: _builtins.str
+    """When it does: `pilot`, `student` for always, or `teacher` for never."""
     @_builtins.property
     def site(self) -> _site_pb2.Site:
         """The site. Its reset is not stored, since a command or an address may hold a secret."""
@@ -101,6 +109,10 @@ class RunSpec(_message.Message):
     @_builtins.property
     def own_tasks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The user's own tasks. They come first, and are tried whatever the limit."""
+
+    @_builtins.property
+    def proposer(self) -> _evaluation_pb2.Student:
+        """M_ui, which may propose tasks in M1's place."""
 
     def __init__(
         self,
@@ -116,10 +128,13 @@ class RunSpec(_message.Message):
         budget_usd: _builtins.float | None = ...,
         steering: _data_pb2.Steering | None = ...,
         own_tasks: _abc.Iterable[_builtins.str] | None = ...,
+        priors_only: _builtins.bool = ...,
+        proposer: _evaluation_pb2.Student | None = ...,
+        proposer_choice: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_budget_usd", b"_budget_usd", "budget_usd", b"budget_usd", "site", b"site", "steering", b"steering"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_budget_usd", b"_budget_usd", "budget_usd", b"budget_usd", "proposer", b"proposer", "site", b"site", "steering", b"steering"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_budget_usd", b"_budget_usd", "budget_usd", b"budget_usd", "demo", b"demo", "depth_first", b"depth_first", "map_only", b"map_only", "max_states", b"max_states", "max_tasks", b"max_tasks", "own_tasks", b"own_tasks", "settings_file", b"settings_file", "site", b"site", "steering", b"steering", "use_teacher", b"use_teacher"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_budget_usd", b"_budget_usd", "budget_usd", b"budget_usd", "demo", b"demo", "depth_first", b"depth_first", "map_only", b"map_only", "max_states", b"max_states", "max_tasks", b"max_tasks", "own_tasks", b"own_tasks", "priors_only", b"priors_only", "proposer", b"proposer", "proposer_choice", b"proposer_choice", "settings_file", b"settings_file", "site", b"site", "steering", b"steering", "use_teacher", b"use_teacher"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__budget_usd: _TypeAlias = _typing.Literal["budget_usd"]  # noqa: Y015
     _WhichOneofArgType__budget_usd: _TypeAlias = _typing.Literal["_budget_usd", b"_budget_usd"]  # noqa: Y015
@@ -264,6 +279,7 @@ class Report(_message.Message):
     REPLACED_FIELD_NUMBER: _builtins.int
     REFINEMENTS_FIELD_NUMBER: _builtins.int
     REPAIRS_FIELD_NUMBER: _builtins.int
+    EVALUATION_FIELD_NUMBER: _builtins.int
     status: Global___RunStatus.ValueType
     """Where it stands."""
     url: _builtins.str
@@ -326,6 +342,10 @@ class Report(_message.Message):
     def replaced(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """Proposals that became no task, by reason: `duplicate` or `unusable`."""
 
+    @_builtins.property
+    def evaluation(self) -> _evaluation_pb2.Evaluation:
+        """The latest scores of the run's own agent on its held-out pairs."""
+
     def __init__(
         self,
         *,
@@ -350,10 +370,11 @@ class Report(_message.Message):
         replaced: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         refinements: _builtins.int = ...,
         repairs: _builtins.int = ...,
+        evaluation: _evaluation_pb2.Evaluation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["evaluation", b"evaluation", "failure", b"failure"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["browser_steps", b"browser_steps", "budget_usd", b"budget_usd", "dropped", b"dropped", "examples", b"examples", "failure", b"failure", "held", b"held", "kept", b"kept", "map_judged_by", b"map_judged_by", "prior_samples", b"prior_samples", "proposed", b"proposed", "proposed_by", b"proposed_by", "refinements", b"refinements", "repairs", b"repairs", "replaced", b"replaced", "set_aside", b"set_aside", "spending", b"spending", "states", b"states", "status", b"status", "transitions", b"transitions", "unexplored", b"unexplored", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["browser_steps", b"browser_steps", "budget_usd", b"budget_usd", "dropped", b"dropped", "evaluation", b"evaluation", "examples", b"examples", "failure", b"failure", "held", b"held", "kept", b"kept", "map_judged_by", b"map_judged_by", "prior_samples", b"prior_samples", "proposed", b"proposed", "proposed_by", b"proposed_by", "refinements", b"refinements", "repairs", b"repairs", "replaced", b"replaced", "set_aside", b"set_aside", "spending", b"spending", "states", b"states", "status", b"status", "transitions", b"transitions", "unexplored", b"unexplored", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

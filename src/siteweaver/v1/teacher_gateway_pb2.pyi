@@ -32,6 +32,8 @@ class _RouteEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Route.ValueType
     """M1."""
     ROUTE_M2: _Route.ValueType  # 2
     """M2."""
+    ROUTE_STUDENT: _Route.ValueType  # 3
+    """The student. It gets the images and then the text, as in training, with no instructions and no schema."""
 
 class Route(_Route, metaclass=_RouteEnumTypeWrapper):
     """Which teacher a question is for."""
@@ -42,6 +44,8 @@ ROUTE_M1: Route.ValueType  # 1
 """M1."""
 ROUTE_M2: Route.ValueType  # 2
 """M2."""
+ROUTE_STUDENT: Route.ValueType  # 3
+"""The student. It gets the images and then the text, as in training, with no instructions and no schema."""
 Global___Route: _TypeAlias = Route  # noqa: Y015
 
 @_typing.final
@@ -60,6 +64,7 @@ class TeacherSettings(_message.Message):
     CONCURRENCY_FIELD_NUMBER: _builtins.int
     REQUESTS_PER_MINUTE_FIELD_NUMBER: _builtins.int
     REASONING_EFFORT_FIELD_NUMBER: _builtins.int
+    RUN_FOLDER_FIELD_NUMBER: _builtins.int
     base_url: _builtins.str
     """What comes before `/chat/completions`."""
     model: _builtins.str
@@ -80,6 +85,8 @@ class TeacherSettings(_message.Message):
     """Zero for no limit."""
     reasoning_effort: _builtins.str
     """Sent only if set, since some servers refuse a field that they do not know."""
+    run_folder: _builtins.str
+    """For the student: where its server sees the run folder. Empty means at the same path."""
     def __init__(
         self,
         *,
@@ -93,10 +100,11 @@ class TeacherSettings(_message.Message):
         concurrency: _builtins.int = ...,
         requests_per_minute: _builtins.float = ...,
         reasoning_effort: _builtins.str = ...,
+        run_folder: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["api_key_env", b"api_key_env", "base_url", b"base_url", "concurrency", b"concurrency", "input_usd_per_mtok", b"input_usd_per_mtok", "max_output_tokens", b"max_output_tokens", "model", b"model", "output_usd_per_mtok", b"output_usd_per_mtok", "reasoning_effort", b"reasoning_effort", "requests_per_minute", b"requests_per_minute", "timeout_s", b"timeout_s"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["api_key_env", b"api_key_env", "base_url", b"base_url", "concurrency", b"concurrency", "input_usd_per_mtok", b"input_usd_per_mtok", "max_output_tokens", b"max_output_tokens", "model", b"model", "output_usd_per_mtok", b"output_usd_per_mtok", "reasoning_effort", b"reasoning_effort", "requests_per_minute", b"requests_per_minute", "run_folder", b"run_folder", "timeout_s", b"timeout_s"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -110,6 +118,7 @@ class Teachers(_message.Message):
 
     M1_FIELD_NUMBER: _builtins.int
     M2_FIELD_NUMBER: _builtins.int
+    STUDENT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def m1(self) -> Global___TeacherSettings:
         """Makes the many routine judgements."""
@@ -118,15 +127,20 @@ class Teachers(_message.Message):
     def m2(self) -> Global___TeacherSettings:
         """Makes the few hard ones. M1 does, if this is absent."""
 
+    @_builtins.property
+    def student(self) -> Global___TeacherSettings:
+        """Serves the model that is being adapted, or any agent that is to be scored."""
+
     def __init__(
         self,
         *,
         m1: Global___TeacherSettings | None = ...,
         m2: Global___TeacherSettings | None = ...,
+        student: Global___TeacherSettings | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["m1", b"m1", "m2", b"m2"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["m1", b"m1", "m2", b"m2", "student", b"student"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["m1", b"m1", "m2", b"m2"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["m1", b"m1", "m2", b"m2", "student", b"student"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -293,6 +307,7 @@ class AskRequest(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     IMAGES_FIELD_NUMBER: _builtins.int
     SCHEMA_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     """The run that pays, and whose store has the images and takes the answer."""
     stage: _builtins.str
@@ -307,6 +322,8 @@ class AskRequest(_message.Message):
     """The user message."""
     schema: _builtins.str
     """The JSON schema of the answer."""
+    model: _builtins.str
+    """For the student: the name of its base model or of a loaded adapter."""
     @_builtins.property
     def images(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Blob keys of JPEG images, which follow the text."""
@@ -322,10 +339,11 @@ class AskRequest(_message.Message):
         text: _builtins.str = ...,
         images: _abc.Iterable[_builtins.str] | None = ...,
         schema: _builtins.str = ...,
+        model: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "images", b"images", "instructions", b"instructions", "route", b"route", "run", b"run", "schema", b"schema", "stage", b"stage", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "images", b"images", "instructions", b"instructions", "model", b"model", "route", b"route", "run", b"run", "schema", b"schema", "stage", b"stage", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -471,3 +489,46 @@ class ProbeTeachersResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ProbeTeachersResponse: _TypeAlias = ProbeTeachersResponse  # noqa: Y015
+
+@_typing.final
+class LoadAdapterRequest(_message.Message):
+    """Asks for an adapter to be served."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    PATH_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The model name that it is to have."""
+    path: _builtins.str
+    """Its folder, on the server's disk."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        path: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "path", b"path"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LoadAdapterRequest: _TypeAlias = LoadAdapterRequest  # noqa: Y015
+
+@_typing.final
+class LoadAdapterResponse(_message.Message):
+    """It is served."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LoadAdapterResponse: _TypeAlias = LoadAdapterResponse  # noqa: Y015

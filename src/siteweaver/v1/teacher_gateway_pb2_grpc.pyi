@@ -41,6 +41,8 @@ class TeacherGatewayServiceStub:
     """Counts a question that got no usable answer, once however often it is given up."""
     ProbeTeachers: _grpc.UnaryUnaryMultiCallable[_teacher_gateway_pb2.ProbeTeachersRequest, _teacher_gateway_pb2.ProbeTeachersResponse]
     """Asks each teacher one small question about an image."""
+    LoadAdapter: _grpc.UnaryUnaryMultiCallable[_teacher_gateway_pb2.LoadAdapterRequest, _teacher_gateway_pb2.LoadAdapterResponse]
+    """Has the student's vLLM server load an adapter, unless it has that one already."""
 
 @_typing.type_check_only
 class TeacherGatewayServiceAsyncStub(TeacherGatewayServiceStub):
@@ -55,6 +57,8 @@ class TeacherGatewayServiceAsyncStub(TeacherGatewayServiceStub):
     """Counts a question that got no usable answer, once however often it is given up."""
     ProbeTeachers: _aio.UnaryUnaryMultiCallable[_teacher_gateway_pb2.ProbeTeachersRequest, _teacher_gateway_pb2.ProbeTeachersResponse]  # type: ignore[assignment]
     """Asks each teacher one small question about an image."""
+    LoadAdapter: _aio.UnaryUnaryMultiCallable[_teacher_gateway_pb2.LoadAdapterRequest, _teacher_gateway_pb2.LoadAdapterResponse]  # type: ignore[assignment]
+    """Has the student's vLLM server load an adapter, unless it has that one already."""
 
 class TeacherGatewayServiceServicer(metaclass=_abc_1.ABCMeta):
     """Makes every call to a teacher model, within a run's budget."""
@@ -90,5 +94,13 @@ class TeacherGatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_teacher_gateway_pb2.ProbeTeachersResponse, _abc.Awaitable[_teacher_gateway_pb2.ProbeTeachersResponse]]:
         """Asks each teacher one small question about an image."""
+
+    @_abc_1.abstractmethod
+    def LoadAdapter(
+        self,
+        request: _teacher_gateway_pb2.LoadAdapterRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_teacher_gateway_pb2.LoadAdapterResponse, _abc.Awaitable[_teacher_gateway_pb2.LoadAdapterResponse]]:
+        """Has the student's vLLM server load an adapter, unless it has that one already."""
 
 def add_TeacherGatewayServiceServicer_to_server(servicer: TeacherGatewayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -2,6 +2,7 @@
 
 import itertools
 import zlib
+from contextlib import suppress
 
 from siteweaver import history
 from siteweaver.checks import contains
@@ -11,15 +12,18 @@ from siteweaver.pages.targets import candidates
 from siteweaver.runtime import RunStore
 from siteweaver.runtime.run_store import digest
 from siteweaver.splits import item_key, split_of
-from siteweaver.teacher.client import Answer, Prompt, Teacher, Verbatim
+from siteweaver.student import Student
+from siteweaver.teacher.client import Answer, Prompt, Teacher, Verbatim, parsed
 from siteweaver.teacher.edits import Kind, task_text
 from siteweaver.teacher.showing import deed, excerpt, shortened
 from siteweaver.v1.data_pb2 import Anchor, Task
 from siteweaver.v1.page_pb2 import Page
 from siteweaver.v1.proposer_pb2 import ProposeAtRequest
+from siteweaver.v1.teacher_gateway_pb2 import AskResponse
 
 _MOST_CHARACTERS = 2500
 _TOO_LITTLE_TEXT = 100
+_MOST_TOKENS = 120
 _MOST_EXAMPLES = 4
 _QUESTIONS_IN_TEN = 6
 
@@ -32,8 +36,8 @@ class Proposal(Answer):
 _PROMPT = Prompt(__package__, "propose.jinja", Proposal)
 
 
-async def propose_at(request: ProposeAtRequest, store: RunStore, teacher: Teacher) -> Task:
-    """The task's text is empty if there is none."""
+async def propose_at(request: ProposeAtRequest, store: RunStore, teacher: Teacher, student: Student | None) -> Task:
+    """By M_ui if it is given, and otherwise by M1. The task's text is empty if there is none."""
     anchor, steering = request.anchor, request.steering
     start, source, target = [await load_page(store, one) for one in (anchor.start, anchor.source, anchor.target)]
     page = excerpt(target, start, lambda _node: True)
@@ -60,15 +64,20 @@ async def propose_at(request: ProposeAtRequest, store: RunStore, teacher: Teache
         if text and (missing := [name for name in anchor.names if not contains(text, name)]):
             raise ValueError(f"the task does not name “{missing[0]}”, which the way picks")
 
-    proposal = await teacher.ask(
-        _PROMPT,
-        values | {"earlier": list(request.earlier)},
-        images=[anchor.target.screenshot] * (len(page) < _TOO_LITTLE_TEXT),
+    shown, proposal = values | {"earlier": list(request.earlier)}, None
+    if student:
+        reply = await student.complete([anchor.target.screenshot], "\n\n".join(_PROMPT.render(shown)), _MOST_TOKENS)
+        with suppress(ValueError):
+            check(written := parsed(AskResponse(text=reply), Proposal))
+            proposal = written
+    else:
+        images = [anchor.target.screenshot] * (len(page) < _TOO_LITTLE_TEXT)
         # Which tasks came earlier depends on timing, and must not make a resumed run pay again.
-        about=[anchor.id, request.round, values],
-        check=check,
-    )
+        proposal = await teacher.ask(
+            _PROMPT, shown, images=images, about=[anchor.id, request.round, values], check=check
+        )
     task = _task(proposal, anchor) if proposal and proposal.task.strip() else Task(anchor=anchor.id)
+    task.source = "student" if student else "teacher"
     history.record(task, "proposed", teacher.bill())
     return task
 
@@ -78,7 +87,6 @@ def _task(proposal: Proposal, anchor: Anchor) -> Task:
     return Task(
         id=digest(text.encode())[:12],
         text=text,
-        source="teacher",
         kind=proposal.kind,
         anchor=anchor.id,
         item=item,

@@ -5,12 +5,11 @@ The judge is M2, and not the model that acted. It sees neither the reasoning nor
 
 from collections.abc import Sequence
 
-from siteweaver.checks import fold, same_answer, states
+from siteweaver.checks import fold, outcome_of, same_answer, states
 from siteweaver.teacher.client import Answer, Prompt, Teacher, Verbatim
 from siteweaver.teacher.showing import deeds, excerpt, shortened, view
 from siteweaver.v1.data_pb2 import Drop, Task, Trajectory
 from siteweaver.v1.page_pb2 import Node, Page
-from siteweaver_verifier.checking import outcome_of
 
 _MOST_CHARACTERS = 12_000
 _LONGEST_VALUE = 300
