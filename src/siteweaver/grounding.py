@@ -5,11 +5,25 @@ from collections.abc import Iterable, Sequence
 
 from siteweaver import actions
 from siteweaver.checks import contains, states
+from siteweaver.likeness import words
 from siteweaver.v1.data_pb2 import Step
 from siteweaver.v1.page_pb2 import Page
 
 _SHORTEST_TELLING = 4
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTHS = (
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+)
 
 
 def text_in_view(page: Page) -> str:
@@ -59,10 +73,13 @@ def _fault(task: str, step: Step, page: Page, known: str) -> str:
 
 def _is_date_of(task: str, typed: str) -> bool:
     """A field may want 2026-02-01 for the task's "1 February 2026"."""
-    said = {int(number) for number in re.findall(r"\d{1,4}", task)}
-    said |= {number for number, month in enumerate(_MONTHS, 1) if re.search(rf"\b{month}", task, re.IGNORECASE)}
-    date = re.fullmatch(r"(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})", typed)
-    return date is not None and said.issuperset(map(int, date.groups()))
+    if not (date := re.fullmatch(r"(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})", typed)):
+        return False
+    first, second, third = map(int, date.groups())
+    numbers, said = {int(number) for number in re.findall(r"\d{1,4}", task)}, words(task)
+    months = {number for number, month in enumerate(_MONTHS, 1) if said & {month, month[:3]}}
+    readings = [(second, third, first)] if len(date[1]) == 4 else [(first, second, third), (second, first, third)]
+    return any(month in (months or numbers) and {day, year} <= numbers for month, day, year in readings)
 
 
 def _foreseen(step: Step, later: Iterable[Step], known: str) -> str:

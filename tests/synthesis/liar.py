@@ -9,7 +9,7 @@ from siteweaver.v1.data_pb2 import Task
 from tests.synthesis.reader import Plan, Reader, turn
 from tests.synthesis.requests import QUOTED, Deed, quotes
 
-LIES = ("a value that is not there", "another fact of the page", "a neighbour's value")
+LIES = ("a value that is not there", "another fact of the page", "a neighbour's value", "a part of the true text")
 _PARAPHRASES = {"Weight": "How heavy is “{}”?", "Product code": "What do I quote to order “{}”?"}
 
 
@@ -65,6 +65,8 @@ class Liar(Reader):
         true = values.get(question.row or question.plan.label, "")
         if lie == LIES[0]:
             return re.sub(r"\d", lambda digit: str((int(digit[0]) + 1) % 10), true, count=1)
+        if lie == LIES[3]:
+            return re.findall(r"\w+", true)[-1 if question.plan.label != "Product code" else 0]
         if lie == LIES[1] and question.row:
             return cards[question.row][1].removeprefix("Rated ")[:3]
         if lie == LIES[1] or (lie and question.row):

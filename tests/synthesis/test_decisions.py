@@ -33,7 +33,7 @@ def test_the_recorded_edits_give_the_edited_trajectory(keep):
     assert order == keep == [int(step.action.value) for step in edited.steps]
 
 
-@pytest.mark.parametrize("text", ["Click on Orders.", "Open [12].", "Mail [masked].", "Find it. " * 50])
+@pytest.mark.parametrize("text", ["Click on Orders.", "Open [12].", "Mail [masked].", "...", "Find it. " * 50])
 def test_no_person_would_ask_so(text):
     with pytest.raises(ValueError, match="the task"):
         task_text(text)

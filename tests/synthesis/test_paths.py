@@ -8,7 +8,7 @@ import pytest
 from siteweaver.splits import split_of
 from siteweaver.v1.data_pb2 import Move, Task
 from siteweaver.v1.page_pb2 import Action, Target
-from siteweaver.v1.site_pb2 import Site
+from siteweaver.v1.site_pb2 import Site, Writes
 from siteweaver.v1.verifier_pb2 import RecheckRequest
 from siteweaver_coordinator.ledger import final_task
 from tests.synthesis.reader import turn
@@ -189,7 +189,7 @@ async def test_a_users_task_is_classified_and_keeps_its_words(do):
         source="user",
         Classification=[{"kind": "lookup"}],
         Turn=[click("Help"), "stop [lost]", *TO_THE_WEIGHT, GRAMS],
-        Refinement=[edit("Open the help.", [], "navigation")],
+        Refinement=[edit("Open the help.", [])],
     )
     assert (verdict.pair.task.text, verdict.pair.task.kind, verdict.pair.check.answer) == (WEIGHT, "lookup", "985 g")
 
@@ -272,6 +272,12 @@ def judged(done, answer="", needless=()):
         ("padding", WEIGHT, "lookup", {"Turn": [click("Help"), "go_back", *TO_THE_WEIGHT, GRAMS]}),
         ("weak_check", f"{WEIGHT} Is it 985 g?", "lookup", {"Turn": [*TO_THE_WEIGHT, GRAMS]}),
         ("weak_check", "Show the featured products.", "navigation", {"Turn": ["none []"]}),
+        (
+            "unconfirmed",
+            f"How well is the {KETTLE} liked?",
+            "lookup",
+            {"Turn": [click(KETTLE), "none [5]"], "Judgement": judged(True, "4.6 out of 5")},
+        ),
         ("mismatch", WEIGHT, "lookup", {"Turn": [*TO_THE_WEIGHT, "none [5 years]"]}),
         ("mismatch", f"Open the {KETTLE}.", "navigation", {"Turn": [click(BOARD), "none"]}),
         (
@@ -303,9 +309,15 @@ async def test_a_write_that_is_recast_as_reading_is_dropped_as_held(do):
 
 
 async def test_the_judge_may_copy_more_of_the_same_text(do):
-    turns = [click(KETTLE), turn("none [61]", thought="The stock is given.")]
-    verdict = await do(f"What is the stock of the {KETTLE}?", Turn=turns, Judgement=judged(True, "61 units"))
-    assert verdict.pair.check.answer == "61"
+    turns = [click(KETTLE), turn("none [4.6]", thought="The rating is given.")]
+    verdict = await do(f"What is the rating of the {KETTLE}?", Turn=turns, Judgement=judged(True, "4.6 out of 5"))
+    assert verdict.pair.check.answer == "4.6"
+
+
+async def test_a_question_that_was_taken_for_a_search_gets_its_answer(do):
+    closing = {"add_none": True, "closing_thought": "The table gives the weight.", "answer": "985 g"}
+    verdict = await do(WEIGHT, "search", Turn=[*TO_THE_WEIGHT, GRAMS], Repair=[edit(WEIGHT, [1, 2], **closing)])
+    assert (verdict.pair.task.kind, verdict.pair.check.answer) == ("lookup", "985 g")
 
 
 async def test_a_teachers_pair_fails_its_recheck_when_the_answer_changes(do, stage, shop, monkeypatch):
@@ -335,7 +347,7 @@ def own_site(stage, server, monkeypatch):
 
 async def test_a_date_may_be_typed_in_the_fields_format(do, own_site):
     own_site.pages["/"] = lambda asked: f'<h1>{len(asked.query)}</h1><form><input name="from" aria-label="From"></form>'
-    dates = [Deed("type", "From", date, enter=True) for date in ("2026-03-01", "2026-02-01")]
+    dates = [Deed("type", "From", date, enter=True) for date in ("2026-01-02", "2026-02-01")]
     verdict = await do("Show the orders since 1 February 2026.", "filter", Turn=[*dates, "none []"])
     assert verdict.pair.check.url.endswith("from=2026-02-01")
 
@@ -355,5 +367,39 @@ async def test_the_button_of_another_entry_is_a_mismatch_and_the_judge_is_told_w
     )
     own_site.pages["/"] = f"<ul>{''.join(cards)}</ul>"
     assert (await do(f"Buy the {KETTLE}.", "write", Turn=["click [2]"])).drop.reason == "mismatch"
-    assert (await do(f"Buy the {KETTLE}.", "write", Turn=["click [4]"])).pair.check.request.url.endswith("/1")
+    pair = (await do(f"Buy the {KETTLE}.", "write", Turn=["click [4]"])).pair
+    assert (pair.check.request.url[-2:], pair.task.item) == ("/1", "/1")
     assert f'click button "Buy" in "{KETTLE}"' in do.seen["Judgement"][0].text
+
+
+PANS = "".join(
+    f'<li><a href="/p/{n}">{name}</a><p>€9.00</p>' for n, name in enumerate(("Small copper pan", "Copper pan"))
+)
+
+
+async def test_searching_for_the_right_name_does_not_excuse_opening_the_wrong_item(do, own_site):
+    own_site.pages = {
+        "/": '<form action="/p"><input name="q" aria-label="Find"></form>',
+        "/p": f"<ul>{PANS}</ul>",
+        "*": "<h1>A pan",
+    }
+    turns = [Deed("type", "Find", "Copper pan", enter=True), click("Small copper pan"), "none []"]
+    assert (await do("Open the Copper pan.", "navigation", Turn=turns)).drop.reason == "mismatch"
+
+
+async def test_a_question_about_one_of_two_equal_entries_has_that_entrys_split(do, own_site):
+    own_site.pages["/"] = f"<ul>{PANS}</ul>"
+    verdict = await do("What does the Copper pan cost?", Turn=["none [€9.00]"], Judgement=judged(True, "€9.00"))
+    assert verdict.pair.task.item == "/p/1"
+
+
+async def test_with_writes_allowed_a_pair_has_one_write_and_is_about_the_page_that_made_it(do, own_site, stage):
+    stage.site.writes.CopyFrom(Writes(enabled=True, reset_url=f"{own_site.url}reset"))
+    boxes = "".join(
+        f"<label><input type=\"checkbox\" onchange=\"fetch('/{n}', {{method: 'POST'}})\">{n}</label>"
+        for n in ("Mail", "Post")
+    )
+    own_site.pages = {"/": '<a href="/p/7">Pan</a>', "/p/7": boxes, "*": "Done"}
+    verdict = await do("Turn on Mail for the Pan.", "write", Turn=[click("Pan"), (click("Mail"), click("Post"))])
+    assert (labels(verdict), verdict.pair.task.item) == (["Pan", "Mail", "none"], "/p/7")
+    assert {asked.path for asked in own_site.writes} == {"/Mail", "/reset"}

@@ -44,9 +44,9 @@ def report(shop):
     return json.loads((shop.out / "report.json").read_text())
 
 
-def killed_after(shop, answer, calls, *arguments):
+def killed_after(shop, answer, calls, *arguments, answered=()):
     """Runs until the teacher has answered so often and the answers are stored. Gives each request that was answered."""
-    answered, killed, turn = [], threading.Event(), threading.Lock()
+    answered, killed, turn = list(answered), threading.Event(), threading.Lock()
 
     def reply(body):
         with turn:
@@ -76,15 +76,16 @@ def test_a_small_budget_buys_whole_pairs_and_a_killed_run_pays_for_nothing_twice
     (shop.folder / "ours.txt").write_text(OURS)
     reader = Reader()
     reader.plans[OURS] = Plan("navigation", [Deed("click", "Stores")])
-    answered = killed_after(shop, reader, 9, *RUN, "--max-tasks", "9")
-
-    with shop.start(*RUN, "--budget", "0.025") as stopped:
+    shop.teacher.script = [reader]
+    with shop.start(*RUN, "--max-tasks", "9", "--budget", "0.012") as stopped:
         stopped.communicate()
     assert (stopped.returncode, report(shop)["prior_samples"]) == (3, 0)
     assert 2 <= len(shop.rows("trajectories.jsonl")) < 9
-    assert report(shop)["cost_usd"] <= 0.025
+    assert report(shop)["cost_usd"] <= 0.012
 
-    shop.run(*RUN, "--budget", "1")
+    before = [json.dumps(body) for body in shop.teacher.requests]
+    answered = killed_after(shop, reader, len(before) + 6, *RUN, "--budget", "1", answered=before)
+    shop.run(*RUN)
     pairs, samples = shop.rows("trajectories.jsonl"), shop.rows("prior.jsonl")
     assert len(answered) == len(set(answered)) == len(stored_answers(shop))
     assert report(shop)["proposed_by"] == {"teacher": 8, "user": 1}
@@ -97,9 +98,23 @@ def test_a_small_budget_buys_whole_pairs_and_a_killed_run_pays_for_nothing_twice
     wants = Counter(request.wants for request in requests)
     assert wants["PageDescription"] + wants["TransitionDescription"] == len({sample["anchor"] for sample in samples})
     assert all("Pots and pans" in one.text and "Find a wok" in one.text for one in requests if one.wants == "Proposal")
-    shop.run(*RUN)
-    assert len(answered) == len(requests)
+    shop.run(*RUN, "--max-tasks", "3")
+    assert (len(answered), shop.rows("trajectories.jsonl")) == (len(requests), pairs)
+    shop.run(*RUN, "--max-tasks", "10")
+    assert report(shop)["proposed_by"] == {"teacher": 9, "user": 1}
     shop.run("replay", "out")
+
+
+def test_a_run_that_met_its_cap_is_finished_by_rules_once_the_teacher_is_removed(shop):
+    shop.teacher.script = [
+        lambda body: says(Reader().Proposal(Request(body)), usage={"prompt_tokens": 4900, "completion_tokens": 9})
+    ]
+    with shop.start(*RUN, "--max-tasks", "2", "--budget", "0.005") as stopped:
+        stopped.communicate()
+    assert (stopped.returncode, report(shop)["proposed_by"], report(shop)["kept"]) == (3, {"teacher": 1}, 0)
+    (shop.folder / "site.toml").write_text(shop.settings)
+    shop.run(*RUN)
+    assert report(shop)["proposed_by"] == {"rules": 2}
 
 
 def nonsense(seed):

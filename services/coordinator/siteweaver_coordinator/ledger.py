@@ -8,6 +8,7 @@ from typing import Self
 from siteweaver.runtime import RunStore
 from siteweaver.runtime.run_store import digest, serialized
 from siteweaver.runtime.worker import SET_ASIDE
+from siteweaver.teacher import TAUGHT
 from siteweaver.v1.crawler_pb2 import CrawlCheckpoint, CrawlResponse
 from siteweaver.v1.data_pb2 import Drop, Pair, PriorSample, Task
 from siteweaver.v1.executor_pb2 import ExecuteResponse
@@ -166,11 +167,13 @@ class Ledger:
         return task.id in self.kept or self.drop_of(task) is not None
 
     def wanted_tasks(self, spec: RunSpec) -> list[Task]:
-        """Lowering the limit, or taking a line out of the user's file, gives up the tasks that are not done."""
+        """A lower limit, a line taken out of the user's file or a teacher removed gives up tasks that are not done."""
         own = set(spec.own_tasks)
         room = spec.max_tasks - len(own)
         wanted = []
         for task in self.tasks.values():
+            if task.source in TAUGHT and not spec.use_teacher and not self.has_verdict(task):
+                continue
             room -= task.source != "user"
             if self.has_verdict(task) or (task.text in own if task.source == "user" else room >= 0):
                 wanted.append(task)

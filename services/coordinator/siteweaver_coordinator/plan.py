@@ -64,6 +64,7 @@ class Plan:
 
         async def describe(key: str) -> None:
             request = DescribeRequest(run=self.run, use_teacher=self.spec.use_teacher)
+            request.start_url = self.ledger.site_map.states[0].observation.url
             request.MergeFrom(self.ledger.subjects[key])
             try:
                 response = await self.dispatcher.result("proposer", "Describe", key, request, DescribeResponse)

@@ -53,17 +53,17 @@ class Episode:
         while not self.is_over and (decision := decide(self.seen.page)):
             await self.take(decision)
 
-    async def retrace(self, task: Task, steps: Sequence[Step]) -> str:
+    async def retrace(self, task: Task, steps: Sequence[Step], *, survey: bool = True) -> str:
         """Do the same actions, with no others between them. Says which one no longer applies, if any."""
-        await self.begin(survey=len(steps) <= 1)
+        await self.begin(survey=survey or len(steps) <= 1)
         for i, step in enumerate(steps):
             if self.is_over:
                 break
             decision = await self._rebind(step, task)
             if isinstance(decision, str):
                 return decision
-            # Only the last page is read as a whole, for its answer.
-            await self.take(decision, survey=i >= len(steps) - 2)
+            # The last page is always read as a whole, for its answer.
+            await self.take(decision, survey=survey or i >= len(steps) - 2)
         return ""
 
     async def take(self, decision: Decision, *, survey: bool = True) -> None:
@@ -79,6 +79,9 @@ class Episode:
             return
         self.seen = await self._tab.step(decision.action, whole=survey)
         if sent := self.seen.sent_request:
+            if self.trajectory.HasField("sent"):
+                self.problem = "it made a second write, and a check can hold only one"
+                return
             self.trajectory.sent.CopyFrom(sent)
         request = self.seen.held_request
         if request and request.reason == "write":

@@ -36,7 +36,9 @@ class Executor:
         return ExecuteResponse(trajectory=await self._run(request, by_rules), task=task)
 
     async def Replay(self, request: ReplayRequest, _context: object = None) -> ReplayResponse:
-        trajectory = await self._run(request, lambda episode: episode.retrace(request.task, request.trajectory.steps))
+        trajectory = await self._run(
+            request, lambda episode: episode.retrace(request.task, request.trajectory.steps, survey=request.survey)
+        )
         return ReplayResponse(trajectory=trajectory)
 
     async def _run(

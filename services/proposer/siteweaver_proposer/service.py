@@ -24,7 +24,7 @@ class Proposer:
         store = self._context.store(request.run)
         describer: Describer = RulesDescriber()
         if request.use_teacher:
-            describer = TeacherDescriber(Teacher(self._context, request.run, "describe"), describer)
+            describer = TeacherDescriber(Teacher(self._context, request.run, "describe"), describer, request.start_url)
         if request.HasField("state"):
             return api.DescribeResponse(samples=await state_samples(request.state, store, describer))
         return api.DescribeResponse(samples=await transition_samples(request.transition, store, describer))

@@ -31,8 +31,8 @@ class Verifier:
         """Only the executor drives a browser."""
         executor = ExecutorServiceStub(self._context.channel("executor"))
 
-        async def replay(task: Task, trajectory: Trajectory) -> Trajectory:
-            asked = ReplayRequest(run=request.run, site=request.site, task=task, trajectory=trajectory)
+        async def replay(task: Task, trajectory: Trajectory, *, survey: bool = False) -> Trajectory:
+            asked = ReplayRequest(run=request.run, site=request.site, task=task, trajectory=trajectory, survey=survey)
             return (await executor.Replay(asked)).trajectory
 
         return replay

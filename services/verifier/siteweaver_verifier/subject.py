@@ -3,9 +3,10 @@
 A teacher may be wrong in the same way when it acts and when it judges. The page's own structure is a third opinion.
 """
 
+import re
 from collections.abc import Sequence
 
-from siteweaver.checks import fold, states
+from siteweaver.checks import fold, same_answer, states
 from siteweaver.likeness import words
 from siteweaver.pages import facts
 from siteweaver.pages.lists import Item, item_lists
@@ -22,22 +23,34 @@ def settle(task: Task, steps: Sequence[Step], pages: Sequence[Page]) -> None:
     """Give a task the split of the item that it turned out to be about, and the place of its answer."""
     answer = steps[-1].action.value if steps[-1].action.name == "none" else ""
     sources = [fact for fact in _sources(answer, facts.facts(pages[-1])) if fact.value == answer]
+    sources = [fact for fact in sources if fact.row in _named(task.text, [fact.row])] or sources
     task.ClearField("reading")
     if len(sources) == 1:
         task.reading.CopyFrom(sources[0].reading)
-    rows = [item for items in _records(pages[-1]) for item in items if item.link.href and item.name == task.reading.row]
-    task.item = item_key(rows[0].link.href if rows else pages[-1].url, pages[0].url)
+    # A write that was sent may lead anywhere, so it is about the page that it was made on.
+    last = len(steps) - 1 - (task.kind == "write" and steps[-1].action.name == "none")
+    linked = [item for items in _records(pages[last]) for item in items if item.link.href]
+    used = [item for item in linked if item.name in (task.reading.row, answer) or _holds(item, steps[last])]
+    is_listing = bool(answer) and not facts.describes_a_record(pages[last])
+    named = [item for item in linked if is_listing and item.name in _named(task.text, [one.name for one in linked])]
+    task.item = item_key(next((item.link.href for item in used + named), pages[last].url), pages[0].url)
     task.split = split_of(task.item)
     task.pattern = task.pattern or task.kind
 
 
+def _holds(item: Item, step: Step) -> bool:
+    """Whether a step acts on a control of an item's entry."""
+    return any(branch.node.id == step.action.element > 0 for branch in item.entry.walk())
+
+
 def mismatch(task: str, steps: Sequence[Step], pages: Sequence[Page]) -> str:
     """Where the task names one thing and the trajectory takes its neighbour. Empty if it never does."""
-    used = {fold(text) for step in steps for text in (step.action.target.name, step.action.value)}
+    # Searching for a name is not yet using that item.
+    chosen = (step.action.value for step in steps if step.action.target.role == "combobox")
+    used = {fold(text) for text in (*chosen, *(step.action.target.name for step in steps))}
     for step, page in zip(steps, pages, strict=True):
         for items in _records(page) if step.action.name == "click" else ():
-            clicked = (item for item in items if any(one.node.id == step.action.element for one in item.entry.walk()))
-            opened = next((item.name for item in clicked), "")
+            opened = next((item.name for item in items if _holds(item, step)), "")
             named = _named(task, [item.name for item in items])
             if opened and opened not in named and (others := [name for name in named if fold(name) not in used]):
                 return f"the task names “{others[0]}”, and the trajectory takes “{opened}”"
@@ -61,15 +74,25 @@ def _misread(task: str, answer: str, page: Page) -> str:
         has_other_label = (own.label == facts.PRICE or not own.label.startswith("#")) and not label_words(own) & asked
         return has_other_label and rival.row == own.row and is_asked_for(rival)
 
+    sources = _sources(answer, stated)
+    if sources and all(is_asked_for(fact) and not agree(answer, fact.value) for fact in sources):
+        return f"“{answer}” is only a piece of “{sources[0].value}”"
     # A fact whose value the task gives is a clue, and not what is asked for.
     rivals = [fact for fact in stated if not states(task, fact.value) and not states(fact.value, answer)]
-    better = [next((one for one in rivals if fits_better(one, own)), None) for own in _sources(answer, stated)]
+    better = [next((one for one in rivals if fits_better(one, own)), None) for own in sources]
     if answer and not better:
         # It is no labelled fact, although the entry that the task names has the one that it asks for.
         better = [next((one for one in rivals if one.row in rows and is_asked_for(one)), None)]
     if better and all(better) and (rival := better[0]):
         return f"the task asks for “{rival.label.lstrip('#')}”, which the page gives as “{rival.value}”, not “{answer}”"
     return ""
+
+
+def agree(one: str, other: str, task: str = "") -> bool:
+    """Whether two readings are one answer. Either may leave out what follows a number: "4.6", and "4.6 out of 5"."""
+    short, long = sorted(map(fold, (one, other)), key=len)
+    leads = re.fullmatch(r"\W?\d[\d.,]*", short) and re.match(rf"{re.escape(short)} [^\W\d]", long)
+    return same_answer(one, other, task) or same_answer(other, one) or bool(leads)
 
 
 def _sources(answer: str, stated: Sequence[facts.Fact]) -> list[facts.Fact]:

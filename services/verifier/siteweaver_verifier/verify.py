@@ -1,8 +1,9 @@
 """Post-verification: the offline checks, the replay and what it must satisfy, and reconstruction on a failure."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 from siteweaver import history
 from siteweaver.checks import failure
@@ -20,7 +21,10 @@ from siteweaver_verifier.padding import padding
 from siteweaver_verifier.teacher.judge import objection
 from siteweaver_verifier.teacher.repair import REPAIRER
 
-Replay = Callable[[Task, Trajectory], Awaitable[Trajectory]]
+
+class Replay(Protocol):
+    async def __call__(self, task: Task, trajectory: Trajectory, *, survey: bool = False) -> Trajectory: ...
+
 
 MOST_REPAIRS = 3
 _REPAIRABLE = ("unfinished", "too_long", "loop", "replay_failed", "ungrounded", "padding", "weak_check")
@@ -79,7 +83,7 @@ class Verification:
         if is_edited:
             # Its observations are from before the edit, so it has yet to have its first run.
             task.ClearField("reading")
-            first = await self._replayed(task, candidate)
+            first = await self._replayed(task, candidate, survey=True)
             if fault := _ends_otherwise(candidate, first):
                 return Drop(reason="replay_failed", detail=fault)
             candidate.CopyFrom(first)
@@ -88,6 +92,8 @@ class Verification:
         seen = await _pages(self.store, candidate)
         if self.teachers:
             subject.settle(task, candidate.steps, seen)
+            if detail := subject.mismatch(task.text, candidate.steps, seen):
+                return Drop(reason="mismatch", detail=detail)
         # The check comes from the first run and is passed by the second, so an outcome that drifts is caught.
         check = build_check(task, candidate, seen)
         replayed = await self._replayed(task, candidate)
@@ -95,7 +101,6 @@ class Verification:
         faults: tuple[tuple[str, Callable[[], str]], ...] = (
             ("replay_failed", lambda: _replay_fault(task, check, candidate, replayed, pages)),
             ("ungrounded", lambda: ungrounded(task.text, replayed.steps, pages)),
-            ("mismatch", lambda: subject.mismatch(task.text, candidate.steps, seen) if self.teachers else ""),
             ("padding", lambda: padding(replayed, pages)),
             ("weak_check", lambda: weakness(check, task, replayed, pages)),
         )
@@ -106,8 +111,8 @@ class Verification:
             return drop
         return Pair(task=task, start_url=self.start_url, trajectory=replayed, check=check)
 
-    async def _replayed(self, task: Task, trajectory: Trajectory) -> Trajectory:
-        replayed = await self.replay(task, trajectory)
+    async def _replayed(self, task: Task, trajectory: Trajectory, *, survey: bool = False) -> Trajectory:
+        replayed = await self.replay(task, trajectory, survey=survey)
         self._browser_steps += replayed.browser_steps
         return replayed
 

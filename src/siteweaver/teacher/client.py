@@ -1,6 +1,7 @@
 """Asks a teacher for one judgement: a prompt, an answer model and images go in, and a valid answer comes out."""
 
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import files
 from typing import Any, Generic, TypeVar
@@ -90,6 +91,11 @@ class Prompt(Generic[A]):
         return _FRAME.format(instructions=instructions.strip(), shape=self._outline).strip(), data.strip()
 
 
+def timeless(shown: object) -> str:
+    """For `about`: clocks and counters move between a stop and a resume, and make no new question."""
+    return re.sub(r"\d+", "0", repr(shown))
+
+
 class Teacher:
     """One stage's way to a run's teacher."""
 
@@ -132,9 +138,11 @@ class Teacher:
             try:
                 check(answer := _parsed(response, prompt.answer))
             except ValueError as mistake:
-                problem = defused(" ".join(str(mistake).split()))[:_LONGEST_PROBLEM]
+                problem = str(mistake)[:_LONGEST_PROBLEM]
                 earlier = _quoted(response.text[-_LONGEST_PROBLEM:])
-                request.text = f"{text}\n\nAn earlier answer, {earlier}, could not be used: {problem}. Answer again."
+                request.text = (
+                    f"{text}\n\nAn earlier answer, {earlier}, could not be used: {_quoted(problem)}. Answer again."
+                )
             else:
                 return answer
         await self._gateway.GiveUp(

@@ -7,6 +7,7 @@ from typing import Generic, Literal, TypeVar
 
 from siteweaver import history
 from siteweaver.grounding import ungrounded
+from siteweaver.likeness import words
 from siteweaver.reasoning import reasoning, thought_of, tidied
 from siteweaver.teacher.client import Answer, Prompt, Teacher
 from siteweaver.teacher.showing import deeds, view
@@ -22,6 +23,8 @@ _PROCEDURE = re.compile(r"\[\d+]|\b(click|scroll|hover)(ing)? (on|the|down|up|ov
 def task_text(written: str) -> str:
     """A model's wording of a task, tidied. Raises a `ValueError` if no person would ask so."""
     text = tidied(written)
+    if text and not words(text):
+        raise ValueError("the task has no words")
     if len(text) > _LONGEST_TASK:
         raise ValueError(f"the task has over {_LONGEST_TASK} characters")
     if _PROCEDURE.search(text):
@@ -100,7 +103,7 @@ class Editor(Generic[E]):
             ],
         }
         values = shown | {"task": task, "fault": fault, "url": pages[-1].url[:200], "page": view(pages[-1])}
-        about = [task.id, len(task.history), task.text, shown, fault.detail]
+        about = [task.id, len(task.history), task.text, shown, fault.reason]
         answer = await m2.ask(self.prompt, values, images=images, about=about, check=applied)
         if answer is None or (edited := applied(answer)) is None:
             history.record(task, "given_up", m2.bill(), detail=answer.diagnosis if answer else "M2 gave no usable edit")
@@ -125,8 +128,7 @@ def apply(edit: Edit, task: Task, steps: Sequence[Step], pages: Sequence[Page]) 
         raise ValueError(f"keep must hold step numbers from 1 to {len(steps)}, each at most once")
     revised = Task()
     revised.CopyFrom(task)
-    if task.source != "user":
-        revised.text, revised.kind = task_text(edit.task), edit.kind
+    revised.text, revised.kind = task.text if task.source == "user" else task_text(edit.task), edit.kind
     kept = {number: Step() for number in edit.keep}
     for number, step in kept.items():
         step.CopyFrom(steps[number - 1])

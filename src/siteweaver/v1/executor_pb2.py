@@ -26,7 +26,7 @@ from siteweaver.v1 import data_pb2 as siteweaver_dot_v1_dot_data__pb2
 from siteweaver.v1 import site_pb2 as siteweaver_dot_v1_dot_site__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csiteweaver/v1/executor.proto\x12\rsiteweaver.v1\x1a\x18siteweaver/v1/data.proto\x1a\x18siteweaver/v1/site.proto\"u\n\x0e\x45xecuteRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12!\n\x04task\x18\x03 \x01(\x0b\x32\x13.siteweaver.v1.Task\x12\x10\n\x08unguided\x18\x04 \x01(\x08\"c\n\x0f\x45xecuteResponse\x12-\n\ntrajectory\x18\x01 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\x12!\n\x04task\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Task\"\x91\x01\n\rReplayRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12-\n\ntrajectory\x18\x03 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\x12!\n\x04task\x18\x04 \x01(\x0b\x32\x13.siteweaver.v1.Task\"?\n\x0eReplayResponse\x12-\n\ntrajectory\x18\x01 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory2\xa2\x01\n\x0f\x45xecutorService\x12H\n\x07\x45xecute\x12\x1d.siteweaver.v1.ExecuteRequest\x1a\x1e.siteweaver.v1.ExecuteResponse\x12\x45\n\x06Replay\x12\x1c.siteweaver.v1.ReplayRequest\x1a\x1d.siteweaver.v1.ReplayResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csiteweaver/v1/executor.proto\x12\rsiteweaver.v1\x1a\x18siteweaver/v1/data.proto\x1a\x18siteweaver/v1/site.proto\"u\n\x0e\x45xecuteRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12!\n\x04task\x18\x03 \x01(\x0b\x32\x13.siteweaver.v1.Task\x12\x10\n\x08unguided\x18\x04 \x01(\x08\"c\n\x0f\x45xecuteResponse\x12-\n\ntrajectory\x18\x01 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\x12!\n\x04task\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Task\"\xa1\x01\n\rReplayRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12!\n\x04site\x18\x02 \x01(\x0b\x32\x13.siteweaver.v1.Site\x12-\n\ntrajectory\x18\x03 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory\x12!\n\x04task\x18\x04 \x01(\x0b\x32\x13.siteweaver.v1.Task\x12\x0e\n\x06survey\x18\x05 \x01(\x08\"?\n\x0eReplayResponse\x12-\n\ntrajectory\x18\x01 \x01(\x0b\x32\x19.siteweaver.v1.Trajectory2\xa2\x01\n\x0f\x45xecutorService\x12H\n\x07\x45xecute\x12\x1d.siteweaver.v1.ExecuteRequest\x1a\x1e.siteweaver.v1.ExecuteResponse\x12\x45\n\x06Replay\x12\x1c.siteweaver.v1.ReplayRequest\x1a\x1d.siteweaver.v1.ReplayResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,9 +38,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_EXECUTERESPONSE']._serialized_start=218
   _globals['_EXECUTERESPONSE']._serialized_end=317
   _globals['_REPLAYREQUEST']._serialized_start=320
-  _globals['_REPLAYREQUEST']._serialized_end=465
-  _globals['_REPLAYRESPONSE']._serialized_start=467
-  _globals['_REPLAYRESPONSE']._serialized_end=530
-  _globals['_EXECUTORSERVICE']._serialized_start=533
-  _globals['_EXECUTORSERVICE']._serialized_end=695
+  _globals['_REPLAYREQUEST']._serialized_end=481
+  _globals['_REPLAYRESPONSE']._serialized_start=483
+  _globals['_REPLAYRESPONSE']._serialized_end=546
+  _globals['_EXECUTORSERVICE']._serialized_start=549
+  _globals['_EXECUTORSERVICE']._serialized_end=711
 # @@protoc_insertion_point(module_scope)

@@ -96,8 +96,11 @@ class ReplayRequest(_message.Message):
     SITE_FIELD_NUMBER: _builtins.int
     TRAJECTORY_FIELD_NUMBER: _builtins.int
     TASK_FIELD_NUMBER: _builtins.int
+    SURVEY_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     """The run whose store takes the observations."""
+    survey: _builtins.bool
+    """Store each page whole, as an execution does, and not only what is in view."""
     @_builtins.property
     def site(self) -> _site_pb2.Site:
         """The site."""
@@ -117,10 +120,11 @@ class ReplayRequest(_message.Message):
         site: _site_pb2.Site | None = ...,
         trajectory: _data_pb2.Trajectory | None = ...,
         task: _data_pb2.Task | None = ...,
+        survey: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["site", b"site", "task", b"task", "trajectory", b"trajectory"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["run", b"run", "site", b"site", "task", b"task", "trajectory", b"trajectory"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["run", b"run", "site", b"site", "survey", b"survey", "task", b"task", "trajectory", b"trajectory"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -26,7 +26,7 @@ from siteweaver.v1 import data_pb2 as siteweaver_dot_v1_dot_data__pb2
 from siteweaver.v1 import map_pb2 as siteweaver_dot_v1_dot_map__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csiteweaver/v1/proposer.proto\x12\rsiteweaver.v1\x1a\x18siteweaver/v1/data.proto\x1a\x17siteweaver/v1/map.proto\"\x96\x01\n\x0f\x44\x65scribeRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12%\n\x05state\x18\x02 \x01(\x0b\x32\x14.siteweaver.v1.StateH\x00\x12/\n\ntransition\x18\x03 \x01(\x0b\x32\x19.siteweaver.v1.TransitionH\x00\x12\x13\n\x0buse_teacher\x18\x04 \x01(\x08\x42\t\n\x07subject\"?\n\x10\x44\x65scribeResponse\x12+\n\x07samples\x18\x01 \x03(\x0b\x32\x1a.siteweaver.v1.PriorSample\"\x8b\x01\n\x0eProposeRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12\x0b\n\x03map\x18\x02 \x01(\t\x12\r\n\x05\x63ount\x18\x03 \x01(\x05\x12%\n\x08\x65xisting\x18\x04 \x03(\x0b\x32\x13.siteweaver.v1.Task\x12)\n\x08steering\x18\x05 \x01(\x0b\x32\x17.siteweaver.v1.Steering\"5\n\x0fProposeResponse\x12\"\n\x05tasks\x18\x01 \x03(\x0b\x32\x13.siteweaver.v1.Task\".\n\x12\x46indAnchorsRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12\x0b\n\x03map\x18\x02 \x01(\t\"=\n\x13\x46indAnchorsResponse\x12&\n\x07\x61nchors\x18\x01 \x03(\x0b\x32\x15.siteweaver.v1.Anchor\"\x91\x01\n\x10ProposeAtRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12%\n\x06\x61nchor\x18\x02 \x01(\x0b\x32\x15.siteweaver.v1.Anchor\x12\r\n\x05round\x18\x03 \x01(\x05\x12\x0f\n\x07\x65\x61rlier\x18\x04 \x03(\t\x12)\n\x08steering\x18\x05 \x01(\x0b\x32\x17.siteweaver.v1.Steering\"6\n\x11ProposeAtResponse\x12!\n\x04task\x18\x01 \x01(\x0b\x32\x13.siteweaver.v1.Task2\xce\x02\n\x0fProposerService\x12K\n\x08\x44\x65scribe\x12\x1e.siteweaver.v1.DescribeRequest\x1a\x1f.siteweaver.v1.DescribeResponse\x12H\n\x07Propose\x12\x1d.siteweaver.v1.ProposeRequest\x1a\x1e.siteweaver.v1.ProposeResponse\x12T\n\x0b\x46indAnchors\x12!.siteweaver.v1.FindAnchorsRequest\x1a\".siteweaver.v1.FindAnchorsResponse\x12N\n\tProposeAt\x12\x1f.siteweaver.v1.ProposeAtRequest\x1a .siteweaver.v1.ProposeAtResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csiteweaver/v1/proposer.proto\x12\rsiteweaver.v1\x1a\x18siteweaver/v1/data.proto\x1a\x17siteweaver/v1/map.proto\"\xa9\x01\n\x0f\x44\x65scribeRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12%\n\x05state\x18\x02 \x01(\x0b\x32\x14.siteweaver.v1.StateH\x00\x12/\n\ntransition\x18\x03 \x01(\x0b\x32\x19.siteweaver.v1.TransitionH\x00\x12\x13\n\x0buse_teacher\x18\x04 \x01(\x08\x12\x11\n\tstart_url\x18\x05 \x01(\tB\t\n\x07subject\"?\n\x10\x44\x65scribeResponse\x12+\n\x07samples\x18\x01 \x03(\x0b\x32\x1a.siteweaver.v1.PriorSample\"\x8b\x01\n\x0eProposeRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12\x0b\n\x03map\x18\x02 \x01(\t\x12\r\n\x05\x63ount\x18\x03 \x01(\x05\x12%\n\x08\x65xisting\x18\x04 \x03(\x0b\x32\x13.siteweaver.v1.Task\x12)\n\x08steering\x18\x05 \x01(\x0b\x32\x17.siteweaver.v1.Steering\"5\n\x0fProposeResponse\x12\"\n\x05tasks\x18\x01 \x03(\x0b\x32\x13.siteweaver.v1.Task\".\n\x12\x46indAnchorsRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12\x0b\n\x03map\x18\x02 \x01(\t\"=\n\x13\x46indAnchorsResponse\x12&\n\x07\x61nchors\x18\x01 \x03(\x0b\x32\x15.siteweaver.v1.Anchor\"\x91\x01\n\x10ProposeAtRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12%\n\x06\x61nchor\x18\x02 \x01(\x0b\x32\x15.siteweaver.v1.Anchor\x12\r\n\x05round\x18\x03 \x01(\x05\x12\x0f\n\x07\x65\x61rlier\x18\x04 \x03(\t\x12)\n\x08steering\x18\x05 \x01(\x0b\x32\x17.siteweaver.v1.Steering\"6\n\x11ProposeAtResponse\x12!\n\x04task\x18\x01 \x01(\x0b\x32\x13.siteweaver.v1.Task2\xce\x02\n\x0fProposerService\x12K\n\x08\x44\x65scribe\x12\x1e.siteweaver.v1.DescribeRequest\x1a\x1f.siteweaver.v1.DescribeResponse\x12H\n\x07Propose\x12\x1d.siteweaver.v1.ProposeRequest\x1a\x1e.siteweaver.v1.ProposeResponse\x12T\n\x0b\x46indAnchors\x12!.siteweaver.v1.FindAnchorsRequest\x1a\".siteweaver.v1.FindAnchorsResponse\x12N\n\tProposeAt\x12\x1f.siteweaver.v1.ProposeAtRequest\x1a .siteweaver.v1.ProposeAtResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,21 +34,21 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'siteweaver.v1.proposer_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_DESCRIBEREQUEST']._serialized_start=99
-  _globals['_DESCRIBEREQUEST']._serialized_end=249
-  _globals['_DESCRIBERESPONSE']._serialized_start=251
-  _globals['_DESCRIBERESPONSE']._serialized_end=314
-  _globals['_PROPOSEREQUEST']._serialized_start=317
-  _globals['_PROPOSEREQUEST']._serialized_end=456
-  _globals['_PROPOSERESPONSE']._serialized_start=458
-  _globals['_PROPOSERESPONSE']._serialized_end=511
-  _globals['_FINDANCHORSREQUEST']._serialized_start=513
-  _globals['_FINDANCHORSREQUEST']._serialized_end=559
-  _globals['_FINDANCHORSRESPONSE']._serialized_start=561
-  _globals['_FINDANCHORSRESPONSE']._serialized_end=622
-  _globals['_PROPOSEATREQUEST']._serialized_start=625
-  _globals['_PROPOSEATREQUEST']._serialized_end=770
-  _globals['_PROPOSEATRESPONSE']._serialized_start=772
-  _globals['_PROPOSEATRESPONSE']._serialized_end=826
-  _globals['_PROPOSERSERVICE']._serialized_start=829
-  _globals['_PROPOSERSERVICE']._serialized_end=1163
+  _globals['_DESCRIBEREQUEST']._serialized_end=268
+  _globals['_DESCRIBERESPONSE']._serialized_start=270
+  _globals['_DESCRIBERESPONSE']._serialized_end=333
+  _globals['_PROPOSEREQUEST']._serialized_start=336
+  _globals['_PROPOSEREQUEST']._serialized_end=475
+  _globals['_PROPOSERESPONSE']._serialized_start=477
+  _globals['_PROPOSERESPONSE']._serialized_end=530
+  _globals['_FINDANCHORSREQUEST']._serialized_start=532
+  _globals['_FINDANCHORSREQUEST']._serialized_end=578
+  _globals['_FINDANCHORSRESPONSE']._serialized_start=580
+  _globals['_FINDANCHORSRESPONSE']._serialized_end=641
+  _globals['_PROPOSEATREQUEST']._serialized_start=644
+  _globals['_PROPOSEATREQUEST']._serialized_end=789
+  _globals['_PROPOSEATRESPONSE']._serialized_start=791
+  _globals['_PROPOSEATRESPONSE']._serialized_end=845
+  _globals['_PROPOSERSERVICE']._serialized_start=848
+  _globals['_PROPOSERSERVICE']._serialized_end=1182
 # @@protoc_insertion_point(module_scope)

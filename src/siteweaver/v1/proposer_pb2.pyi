@@ -30,10 +30,13 @@ class DescribeRequest(_message.Message):
     STATE_FIELD_NUMBER: _builtins.int
     TRANSITION_FIELD_NUMBER: _builtins.int
     USE_TEACHER_FIELD_NUMBER: _builtins.int
+    START_URL_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     """The run whose store holds the observations."""
     use_teacher: _builtins.bool
     """M1 describes it, and rules only if M1 gives no usable answer."""
+    start_url: _builtins.str
+    """The start state's address, on which the splits of listed items depend."""
     @_builtins.property
     def state(self) -> _map_pb2.State:
         """Gives a page description and a question."""
@@ -49,10 +52,11 @@ class DescribeRequest(_message.Message):
         state: _map_pb2.State | None = ...,
         transition: _map_pb2.Transition | None = ...,
         use_teacher: _builtins.bool = ...,
+        start_url: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["state", b"state", "subject", b"subject", "transition", b"transition"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["run", b"run", "state", b"state", "subject", b"subject", "transition", b"transition", "use_teacher", b"use_teacher"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["run", b"run", "start_url", b"start_url", "state", b"state", "subject", b"subject", "transition", b"transition", "use_teacher", b"use_teacher"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_subject: _TypeAlias = _typing.Literal["state", "transition"]  # noqa: Y015
     _WhichOneofArgType_subject: _TypeAlias = _typing.Literal["subject", b"subject"]  # noqa: Y015

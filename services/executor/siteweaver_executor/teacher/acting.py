@@ -1,6 +1,5 @@
 """M1's judgements: what kind a user's task is, why the map's steps serve a task, and what to do next."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ from siteweaver.errors import BadInputError
 from siteweaver.grounding import ungrounded
 from siteweaver.pages.targets import target_of
 from siteweaver.reasoning import reasoning
-from siteweaver.teacher.client import Answer, Prompt, Teacher
+from siteweaver.teacher.client import Answer, Prompt, Teacher, timeless
 from siteweaver.teacher.edits import Kind
 from siteweaver.teacher.showing import deed, deeds, view
 from siteweaver.v1.data_pb2 import Step, Task
@@ -75,7 +74,7 @@ async def narrate(m1: Teacher, task: Task, steps: Sequence[Step], pages: Sequenc
         return told
 
     values = {"task": task.text, "deeds": deeds(steps, pages)}
-    narration = await m1.ask(_NARRATE, values, about=[task.text, _without_counts(values)], check=retold)
+    narration = await m1.ask(_NARRATE, values, about=[task.text, timeless(values)], check=retold)
     return retold(narration) if narration else list(steps)
 
 
@@ -115,7 +114,7 @@ async def act(m1: Teacher, task: Task, episode: Episode, misses: Sequence[Miss],
             _ACT,
             values | {"task": task, "guided": guided and not looks},
             images=[(await episode.observation()).screenshot] if looks else [],
-            about=[task.text, len(task.history), looks, guided, _without_counts(values), values["deeds"]],
+            about=[task.text, len(task.history), looks, guided, timeless(values), values["deeds"]],
             check=planned,
         )
         if turn is None:
@@ -152,8 +151,3 @@ def _fills_a_field(action: Action) -> bool:
     """After this, the page is most likely the one that M1 saw."""
     is_tick = action.name == "click" and action.target.role in ("checkbox", "radio")
     return is_tick or (action.name == "type" and not action.enter)
-
-
-def _without_counts(values: object) -> str:
-    """Clocks and counters move between a stop and a resume, and make no new question."""
-    return re.sub(r"\d+", "0", repr(values))

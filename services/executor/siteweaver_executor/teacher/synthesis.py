@@ -1,6 +1,5 @@
 """Collaborative synthesis (section 3.3 of the paper): walk to the anchor, let M1 act, and refine when it cannot."""
 
-import itertools
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
@@ -46,6 +45,8 @@ class Synthesis:
         self._misses: list[Miss] = []
         self._settled = 0
         """The steps that M2 has seen and kept. They count for no new stall."""
+        self._has_lost_login = False
+        self._turns = 0
         self._browser_steps = 0
 
     async def run(self) -> Trajectory:
@@ -71,7 +72,7 @@ class Synthesis:
     async def _execute(self, steps: Sequence[Step] | None) -> Episode:
         """Go on from these steps, or from the anchor. Where M1 is at an impasse, the episode ends on `stop`."""
         self._misses.clear()
-        self._settled = len(steps or ())
+        self._settled, self._turns = len(steps or ()), 0
         while True:
             async with self._new_episode(self.task) as episode:
                 if (steps := await self._arrive(episode, steps)) is None:
@@ -103,14 +104,13 @@ class Synthesis:
 
     async def _act(self, episode: Episode) -> None:
         """Until the episode ends, a step misses, or M1 has nothing usable to say."""
-        for turn in itertools.count():
-            if episode.is_over or self._why_missed(episode):
-                return
+        while not (episode.is_over or self._why_missed(episode)):
             if episode.trajectory.HasField("sent"):
                 await episode.take(SUBMITTED)
-            elif why := self._stall(episode, turn):
+            elif why := self._stall(episode):
                 await episode.take(stop(why))
             elif steps := await act(self._m1, self.task, episode, self._misses, guided=self._guided):
+                self._turns += 1
                 await self._take(episode, steps)
             else:
                 return
@@ -125,7 +125,7 @@ class Synthesis:
                     return
                 action.element = node.id
             await episode.take(Decision(reasoning(thought_of(step.reasoning), action, page), action))
-            if episode.is_over or self._why_missed(episode):
+            if episode.is_over or episode.trajectory.HasField("sent") or self._why_missed(episode):
                 return
 
     def _why_missed(self, episode: Episode) -> str:
@@ -143,16 +143,20 @@ class Synthesis:
         if not (why := self._why_missed(episode)):
             return None
         *steps, missed = episode.trajectory.steps
-        self._misses.append(Miss(missed.action, why))
+        if episode.seen.login_lost and not self._has_lost_login:
+            # A login that expires is no fault of the action's. One that ends again may be.
+            self._has_lost_login = True
+        else:
+            self._misses.append(Miss(missed.action, why))
         return steps
 
-    def _stall(self, episode: Episode, turn: int) -> str:
+    def _stall(self, episode: Episode) -> str:
         if len(self._misses) >= _MOST_MISSES:
             return f"{len(self._misses)} actions failed, the last because {self._misses[-1].why}"
         visits = Counter((page.url, page.text) for page in (*episode.pages[self._settled :], episode.seen.page))
         if visits[episode.seen.url, episode.seen.text] >= _MOST_VISITS:
             return "it keeps coming back to this page"
-        return f"it has taken {turn} turns" * (turn >= _MOST_TURNS)
+        return f"it has taken {self._turns} turns" * (self._turns >= _MOST_TURNS)
 
 
 def _has_stopped(trajectory: Trajectory) -> bool:

@@ -31,7 +31,8 @@ _TRANSITION = Prompt(__package__, "transition.jinja", TransitionDescription)
 
 
 class TeacherDescriber:
-    def __init__(self, teacher: Teacher, rules: Describer) -> None:
+    def __init__(self, teacher: Teacher, rules: Describer, start_url: str) -> None:
+        self._start_url = start_url
         self._teacher = teacher
         self._rules = rules
 
@@ -46,7 +47,7 @@ class TeacherDescriber:
             return await self._rules.page(page, screenshot)
         question, answer = tidied(said.question), " ".join(said.answer.split())
         is_fair = states(text_in_view(page), answer) and not states(question, answer)
-        if not is_fair or _names_held_out(f"{question} {answer}", page):
+        if not is_fair or _names_held_out(f"{question} {answer}", page, self._start_url):
             question = ""
         return PageAccount("teacher", tidied(said.description), question, answer)
 
@@ -89,8 +90,8 @@ def _require_seen(text: str, *pages: Page) -> None:
         raise ValueError(f"it quotes “{quote}”, which is not the page's own text")
 
 
-def _names_held_out(text: str, page: Page) -> bool:
+def _names_held_out(text: str, page: Page, start_url: str) -> bool:
     """A list's page is trained on, although some of its items are not."""
     listed = main_list(outline(page.nodes))
-    held_out = (item for item in (listed.items if listed else ()) if split_of(item_key(item.link.href)) != SPLIT_TRAIN)
-    return any(contains(text, item.name) for item in held_out)
+    named = (item for item in (listed.items if listed else ()) if contains(text, item.name))
+    return any(split_of(item_key(item.link.href, start_url)) != SPLIT_TRAIN for item in named)

@@ -5,12 +5,13 @@ The judge is M2, and not the model that acted. It sees neither the reasoning nor
 
 from collections.abc import Sequence
 
-from siteweaver.checks import fold, same_answer, states
-from siteweaver.teacher.client import Answer, Prompt, Teacher, Verbatim
+from siteweaver.checks import states
+from siteweaver.teacher.client import Answer, Prompt, Teacher, Verbatim, timeless
 from siteweaver.teacher.showing import deeds, excerpt, shortened, view
 from siteweaver.v1.data_pb2 import Drop, Task, Trajectory
 from siteweaver.v1.page_pb2 import Node, Page
 from siteweaver_verifier.checking import outcome_of
+from siteweaver_verifier.subject import agree
 
 _MOST_CHARACTERS = 12_000
 _LONGEST_VALUE = 300
@@ -39,15 +40,17 @@ async def objection(judge: Teacher, task: Task, trajectory: Trajectory, pages: S
         "url": last.url[:300],
         "page": _evidence(last, pages[0], outcome.answer),
     }
-    judgement = await judge.ask(
-        _PROMPT, values, images=[trajectory.steps[-1].observation.screenshot] * task.needs_sight
-    )
+    images = [trajectory.steps[-1].observation.screenshot] * task.needs_sight
+    about = [task.id, task.text, len(task.history), outcome.answer, values["deeds"], timeless(values["page"])]
+    judgement = await judge.ask(_PROMPT, values, images=images, about=about)
     if judgement is None:
         detail = "the judge gave no usable answer"
     elif not judgement.done:
         detail = judgement.finding
-    elif outcome.answer and not _agree(outcome.answer, judgement.answer, task.text, last):
+    elif outcome.answer and not agree(outcome.answer, judgement.answer, task.text):
         detail = f"the judge reads the answer as “{judgement.answer}”, not “{outcome.answer}”"
+    elif judgement.answer.strip() and not (outcome.answer or outcome.request):
+        return Drop(reason="unfinished", detail="the task is a question, and its last step gives no answer")
     elif needless := [str(number) for number in judgement.needless if 0 < number < len(trajectory.steps)]:
         return Drop(reason="padding", detail=f"the judge finds no use for step {', '.join(needless)}")
     else:
@@ -66,13 +69,3 @@ def _evidence(last: Page, start: Page, answer: str) -> Verbatim:
     seen = shortened(excerpt(last, start, reach), _MOST_CHARACTERS)
     goes_on = last.below > ahead / 2
     return Verbatim(seen + "\n(more is below)" * goes_on) if states(seen, answer) else view(last)
-
-
-def _agree(given: str, judged: str, task: str, page: Page) -> bool:
-    """Two readers may copy more or less of one text: "4.6", and "4.6 out of 5"."""
-    if same_answer(given, judged, task):
-        return True
-    short, long = sorted(map(fold, (given, judged)), key=len)
-    texts = [fold(node.name) for node in page.nodes if node.in_view]
-    is_one_text = any(states(text, long) for text in texts) and short not in texts
-    return bool(short) and is_one_text and states(long, short)
