@@ -33,7 +33,7 @@ def test_the_recorded_edits_give_the_edited_trajectory(keep):
     assert order == keep == [int(step.action.value) for step in edited.steps]
 
 
-@pytest.mark.parametrize("text", ["Click on Orders.", "Open [12].", "Mail [masked].", "Find it. " * 50])
+@pytest.mark.parametrize("text", ["Click on Orders.", "Open [12].", "Mail [masked].", "...", "Find it. " * 50])
 def test_no_person_would_ask_so(text):
     with pytest.raises(ValueError, match="the task"):
         task_text(text)
@@ -68,7 +68,7 @@ def test_later_rounds_expand_by_depth_then_degree_and_skip_an_anchor_that_gave_n
     proposals, order = Proposals(), []
     for anchor, round_ in itertools.islice(proposals.schedule(anchors), 8):
         text = {"barren": "", "repeats": "lonely 0"}.get(anchor.id, f"{anchor.id} {round_}")
-        if proposals.accept(task := Task(anchor=anchor.id, text=text)):
+        if proposals.accept(task := Task(anchor=anchor.id, text=text, source="teacher")):
             proposals.know(task)
         order.append(anchor.id)
     assert order == [*shapes, "hub", "lonely", "deep"]

@@ -8,6 +8,7 @@ from typing import Self
 from siteweaver.runtime import RunStore
 from siteweaver.runtime.run_store import digest, serialized
 from siteweaver.runtime.worker import SET_ASIDE
+from siteweaver.teacher import TAUGHT
 from siteweaver.v1.crawler_pb2 import CrawlCheckpoint, CrawlResponse
 from siteweaver.v1.data_pb2 import Drop, Pair, PriorSample, Task
 from siteweaver.v1.executor_pb2 import ExecuteResponse
@@ -147,7 +148,7 @@ class Ledger:
             return
         pair = response.pair
         self.kept[task.id] = Example(task=pair.task.text, answer=pair.check.answer, steps=len(pair.trajectory.steps))
-        if task.source == "teacher":
+        if task.anchor:
             # Other words, or a refinement, can lead to a pair that the run has. The one proposed first stays.
             goal = digest(serialized(pair.check) + pair.task.item.encode())
             first, *later = sorted({task.id, self._goals.get(goal, task.id)}, key=self._places.__getitem__)
@@ -166,11 +167,13 @@ class Ledger:
         return task.id in self.kept or self.drop_of(task) is not None
 
     def wanted_tasks(self, spec: RunSpec) -> list[Task]:
-        """Lowering the limit, or taking a line out of the user's file, gives up the tasks that are not done."""
+        """A lower limit, a line taken out of the user's file or a teacher removed gives up tasks that are not done."""
         own = set(spec.own_tasks)
         room = spec.max_tasks - len(own)
         wanted = []
         for task in self.tasks.values():
+            if task.source in TAUGHT and not spec.use_teacher and not self.has_verdict(task):
+                continue
             room -= task.source != "user"
             if self.has_verdict(task) or (task.text in own if task.source == "user" else room >= 0):
                 wanted.append(task)

@@ -36,6 +36,7 @@ class Pairs:
     _asked: int = 0
     """Proposals asked of the teacher, those in progress included."""
     _replaced_in_a_row: int = 0
+    _turns: int = 0
     _noted: asyncio.Condition = field(default_factory=asyncio.Condition)
 
     def __post_init__(self) -> None:
@@ -94,24 +95,40 @@ class Pairs:
     async def _next_task(self, schedule: Iterator[tuple[Anchor, int]]) -> Task | None:
         """A proposal that stands. None when the teacher or the map has no more."""
         most = max(_PROPOSALS_A_TASK * self.spec.max_tasks, _MOST_REPLACED_IN_A_ROW)
-        while self._asked < most and self._replaced_in_a_row < _MOST_REPLACED_IN_A_ROW:
-            if (turn := next(schedule, None)) is None:
-                break
-            if task := await self._propose_at(*turn):
+        by_student = self._is_students_turn()
+        while (
+            self._asked - self.ledger.anchored.students_replaced < most
+            and self._replaced_in_a_row < _MOST_REPLACED_IN_A_ROW
+            and (turn := next(schedule, None))
+        ):
+            if task := await self._propose_at(*turn, by_student=by_student):
                 return task
+            # What M_ui could not propose, M1 does.
+            by_student = False
         return None
 
-    async def _propose_at(self, anchor: Anchor, round_: int) -> Task | None:
+    def _is_students_turn(self) -> bool:
+        ledger, choice = self.ledger, self.spec.proposer_choice
+        self._turns += 1
+        if not self.spec.HasField("proposer") or choice in ("student", "teacher"):
+            return self.spec.HasField("proposer") and choice == "student"
+        return ledger.anchored.is_students_turn(
+            self._turns, ledger.kept, lambda id_: ledger.has_verdict(ledger.tasks[id_])
+        )
+
+    async def _propose_at(self, anchor: Anchor, round_: int, *, by_student: bool) -> Task | None:
         number, self._asked = self._asked, self._asked + 1
         request = proposer.ProposeAtRequest(run=self.run, anchor=anchor, round=round_, steering=self.spec.steering)
         request.earlier.extend(self.ledger.anchored.earlier(anchor))
+        if by_student:
+            request.student.CopyFrom(self.spec.proposer)
         key = proposal_key(number)
         task = (await self.dispatcher.result("proposer", "ProposeAt", key, request, proposer.ProposeAtResponse)).task
         async with self._noted:
             # In order, so that a resumed run finds the same one of two near-duplicates to be the first.
             await self._noted.wait_for(lambda: self.ledger.anchored.count == number)
             stands = self.ledger.note_proposal(task)
-            self._replaced_in_a_row = 0 if stands else self._replaced_in_a_row + 1
+            self._replaced_in_a_row = 0 if stands else self._replaced_in_a_row + (not by_student)
             self._noted.notify_all()
         return task if stands else None
 

@@ -34,7 +34,8 @@ class Plan:
             pairs = Pairs(self.context, self.run, self.spec, self.workers, self.ledger, self.dispatcher)
             if self.spec.use_teacher:
                 # Pairs first, so that a small budget does not buy descriptions alone.
-                await pairs.make()
+                if not self.spec.priors_only:
+                    await pairs.make()
                 await self._describe_map([subject_key(one) for one in balanced_sample(self.ledger.site_map)])
             else:
                 await together(pairs.make(), self._describe_map(list(self.ledger.subjects)))
@@ -64,6 +65,7 @@ class Plan:
 
         async def describe(key: str) -> None:
             request = DescribeRequest(run=self.run, use_teacher=self.spec.use_teacher)
+            request.start_url = self.ledger.site_map.states[0].observation.url
             request.MergeFrom(self.ledger.subjects[key])
             try:
                 response = await self.dispatcher.result("proposer", "Describe", key, request, DescribeResponse)

@@ -1,6 +1,6 @@
 """The paper's test of interface knowledge (appendix F): multiple choice, on interactions that no training sample shows.
 
-The paper has a teacher write the questions. Here they come from the replayed pages, so each key is true by construction.
+The paper has a teacher write the questions. Here they come from the replayed pages, so each key is true.
 """
 
 import asyncio

@@ -61,7 +61,9 @@ def evaluated(folder: Path, spec: RunSpec, options: Options) -> Evaluation:
     chosen = students(folder, spec, stage, options.model, options.endpoint)
     if not chosen.adapted:
         note(f"{folder} has no {stage} adapter for this model, so the model is scored alone.")
-    request = EvaluateRunRequest(run=RUN, workers=options.workers, ui_test=options.ui_test, max_tasks=options.max_tasks)
+    request = EvaluateRunRequest(
+        run=RUN, workers=options.workers, ui_test=options.ui_test, max_tasks=options.max_tasks or 0
+    )
     request.students.extend(filter(None, (chosen.base, chosen.adapted)))
     request.splits.extend(Split.Value(f"SPLIT_{name.upper()}") for name in sorted(set(options.splits)))
     if options.tasks:

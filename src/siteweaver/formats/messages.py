@@ -49,7 +49,7 @@ def step_prompt(*, task: str, history: Sequence[Action], url: str, tree: str) ->
 
 
 def read_reply(reply: str) -> tuple[str, Action]:
-    """The reasoning and the action of a step's completion. A model that was not trained on ours may leave out the label.
+    """The reasoning and the action of a step's completion. Another model may leave out the label.
 
     Raises `BadInputError` if it holds no action.
     """

@@ -1,4 +1,4 @@
-"""Reads WebArena's task files, and scores an episode as its evaluators would, without running anything that they hold."""
+"""Reads WebArena's task files, and scores an episode as its evaluators would, running nothing that they hold."""
 
 import json
 import re
