@@ -13,6 +13,10 @@ class BadInputError(SiteweaverError):
     exit_status = 2
 
 
+class TooFewError(BadInputError):
+    """A run has nothing held out to evaluate on."""
+
+
 class BrowserError(SiteweaverError):
     """Chromium is missing, or will not start."""
 

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 
-from siteweaver.errors import BadInputError
+from siteweaver.errors import TooFewError
 from siteweaver.formats import rows
 from siteweaver.runtime import Context
 from siteweaver.student import student
@@ -35,7 +35,7 @@ async def evaluate(
         chosen = request.exams or await exams.held_out(ledger, request.splits)
         tests = [partial(exams.sit, context, request.run, site, exam) for exam in chosen]
     if not (tests := tests[: request.max_tasks or None]):
-        raise BadInputError("The run has too few held-out pairs to evaluate on. Raise --max-tasks, and run it again.")
+        raise TooFewError("The run has too few held-out pairs to evaluate on. Raise --max-tasks, and run it again.")
     marks: list[exams.Mark] = []
     total = len(tests) * len(request.students)
 

@@ -51,6 +51,7 @@ Workers = Annotated[int, _WORKERS]
 AllowWrites = Annotated[bool, typer.Option("--allow-writes", help="Send writes. Needs a reset in site.toml.")]
 Model = Annotated[str | None, typer.Option(metavar="NAME", help="The student: a Hugging Face model, or its folder.")]
 Endpoint = Annotated[str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server that runs the model.")]
+Train = Annotated[bool, typer.Option("--train", help="Also train both adapters, and evaluate the agent.")]
 Epochs = Annotated[int | None, typer.Option(min=1, max=1000, metavar="N", help="Passes over the samples.")]
 MaxSamples = Annotated[int | None, typer.Option(min=1, max=10**9, metavar="N", help="The most to train a stage on.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the report alone, as JSON.")]
@@ -64,12 +65,14 @@ def demo(
     budget: Budget = None,
     workers: Workers = 2,
     allow_writes: AllowWrites = False,
+    train: Train = False,
+    model: Model = None,
     json: Json = False,
 ) -> None:
     """Run on the bundled demo site."""
     from siteweaver.cli import runs
 
-    runs.demo(runs.Options(out, max_states, max_tasks, budget, workers, json), allow_writes)
+    runs.demo(runs.Options(out, max_states, max_tasks, budget, workers, json, train, model), allow_writes)
 
 
 @app.command()
@@ -129,6 +132,8 @@ def run(
     budget: Budget = None,
     workers: Annotated[int | None, _WORKERS] = None,
     allow_writes: AllowWrites = False,
+    train: Train = False,
+    model: Model = None,
     estimate: Annotated[bool, typer.Option("--estimate", help="Only say what it would cost. Spends nothing.")] = False,
     json: Json = False,
 ) -> None:
@@ -137,7 +142,7 @@ def run(
 
     if out is None and not estimate:
         raise typer.BadParameter("name the run folder, as in --out runs/first", param_hint="--out")
-    options = runs.Options(out or Path(), max_states, max_tasks, budget, workers, json)
+    options = runs.Options(out or Path(), max_states, max_tasks, budget, workers, json, train, model)
     if estimate:
         runs.estimate(target, options, allow_writes)
     else:
@@ -160,7 +165,7 @@ def train(
     from siteweaver.v1.trainer_pb2 import TrainingSettings
 
     settings = TrainingSettings(
-        model=model, epochs=epochs, max_samples=max_samples, learning_rate=learning_rate, batch_size=batch_size
+        model=model or "", epochs=epochs or 0, max_samples=max_samples or 0, learning_rate=learning_rate or 0, batch_size=batch_size or 0
     )
     training.train(folders, [stage] if stage else list(Stage), settings, json)
 

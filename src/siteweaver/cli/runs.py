@@ -10,11 +10,16 @@ from siteweaver.cli.following import follow
 from siteweaver.cli.run_folder import claimed
 from siteweaver.cli.summary import summary
 from siteweaver.cli.terminal import note, say, say_json
-from siteweaver.errors import BadInputError
+from siteweaver.cli import evaluating
+from siteweaver.cli.students import students
+from siteweaver.cli.training import train_stages
+from siteweaver.v1.trainer_pb2 import TrainingSettings
+from siteweaver.extras import missing_for_training, require_training
+from siteweaver.errors import BadInputError, TooFewError
 from siteweaver.formats.rows import report_row
 from siteweaver.runtime.failures import to_error
 from siteweaver.settings import load_spec, load_teachers
-from siteweaver.v1.run_pb2 import RunSpec, RunStatus
+from siteweaver.v1.run_pb2 import Report, RunSpec, RunStatus
 from siteweaver.v1.teacher_gateway_pb2 import Teachers
 
 
@@ -26,6 +31,8 @@ class Options:
     budget: float | None
     workers: int | None
     json: bool
+    train: bool = False
+    model: str | None = None
 
     def limit(self, spec: RunSpec) -> None:
         spec.max_states = self.max_states or spec.max_states
@@ -33,9 +40,6 @@ class Options:
         if self.budget is not None:
             spec.budget_usd = self.budget
 
-    def lanes(self, teachers: Teachers | None) -> int:
-        """A task of a teacher's mostly waits, so more of them fit on one machine."""
-        return self.workers or (4 if teachers else 2)
 
 
 def demo(options: Options, allow_writes: bool) -> None:
@@ -54,11 +58,15 @@ def estimate(target: str, options: Options, allow_writes: bool) -> None:
     from siteweaver.cli.estimate import estimate
 
     options.limit(spec := load_spec(target, allow_writes))
-    estimate(spec, load_teachers(target), options.lanes(None), options.json)
+    estimate(spec, load_teachers(target), options.workers or 2, options.json)
 
 
 def _make(asked: RunSpec | None, options: Options, teachers: Teachers | None = None) -> None:
     """No spec means the demo."""
+    if options.train:
+        require_training()
+    elif options.model:
+        raise BadInputError("--model names the student that --train adapts. Teachers are set in site.toml.")
     with claimed(options.out, create=True), ExitStack() as stack:
         stored = complete(stored_run(options.out))
         earlier_demo = stored.spec if stored.spec.demo and stored.has_work else None
@@ -67,12 +75,13 @@ def _make(asked: RunSpec | None, options: Options, teachers: Teachers | None = N
             if asked is not None:
                 spec.map_only, spec.use_teacher = asked.map_only, asked.use_teacher
                 spec.MergeFrom(RunSpec(steering=asked.steering, own_tasks=asked.own_tasks))
+                spec.proposer_choice, spec.settings_file = asked.proposer_choice, asked.settings_file
                 if asked.HasField("budget_usd"):
                     spec.budget_usd = asked.budget_usd
         else:
             spec = asked
         options.limit(spec)
-        report = complete(follow(spec, options.out, options.lanes(teachers), gateway_to(teachers)))
+        report = (_with_training if options.train else _data)(spec, options, teachers)
     if options.json:
         say_json(report_row(report))
     if report.status == RunStatus.RUN_STATUS_FAILED:
@@ -83,3 +92,31 @@ def _make(asked: RunSpec | None, options: Options, teachers: Teachers | None = N
         note(report.failure.message)
     if report.status == RunStatus.RUN_STATUS_STOPPED:
         raise SystemExit(report.failure.exit_status or INTERRUPTED)
+
+
+def _data(spec: RunSpec, options: Options, teachers: Teachers | None) -> Report:
+    """M_ui may propose where it exists and can be run, since its tasks need a teacher to do them."""
+    m_ui = None
+    if spec.use_teacher and spec.proposer_choice != "teacher" and not (spec.map_only or spec.priors_only):
+        found = students(options.out, spec, "prior")
+        if found.adapted and (found.teachers or not missing_for_training()):
+            m_ui = found
+            spec.proposer.CopyFrom(found.adapted)
+    # A task of a teacher's mostly waits, so more of them fit on one machine.
+    workers = options.workers or (4 if spec.use_teacher else 2)
+    return complete(follow(spec, options.out, workers, gateway_to(teachers), m_ui))
+
+
+def _with_training(spec: RunSpec, options: Options, teachers: Teachers | None) -> Report:
+    """The prior samples and M_ui, then the pairs and the agent, then its scores."""
+    settings = TrainingSettings(model=options.model or "")
+    for stage in ("prior", "agent"):
+        spec.priors_only = stage == "prior" and spec.use_teacher
+        if (report := _data(spec, options, teachers)).status != RunStatus.RUN_STATUS_FINISHED:
+            return report
+        complete(train_stages(options.out, [stage], settings))
+    try:
+        evaluating.evaluated(options.out, complete(stored_run(options.out)).spec, evaluating.Options())
+    except TooFewError as error:
+        note(str(error))
+    return complete(stored_run(options.out)).report

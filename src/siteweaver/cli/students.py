@@ -24,13 +24,18 @@ class Students:
     """For the gateway, where the model is served."""
     adapter_path: str = ""
 
+    async def load_adapter(self, context: Context) -> None:
+        """Have the server load it, where there is one."""
+        if self.teachers and self.adapted:
+            request = LoadAdapterRequest(name=self.adapted.served_as, path=self.adapter_path)
+            await TeacherGatewayServiceStub(context.channel(GATEWAY)).LoadAdapter(request)
+
     async def prepare(self, context: Context, spec: RunSpec) -> None:
-        """Have the server load the adapter."""
+        """For a command that starts no run, and so must set the budget itself."""
         if self.teachers:
             gateway = TeacherGatewayServiceStub(context.channel(GATEWAY))
             await gateway.SetBudget(SetBudgetRequest(run=RUN, budget_usd=spec.budget_usd))
-            if self.adapted:
-                await gateway.LoadAdapter(LoadAdapterRequest(name=self.adapted.served_as, path=self.adapter_path))
+        await self.load_adapter(context)
 
 
 def students(
