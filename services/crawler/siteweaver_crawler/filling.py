@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from typing import Protocol
 
-from siteweaver.pages.facts import describes_a_record
-from siteweaver.pages.forms import Form, is_search_box, is_select
+from siteweaver.pages.forms import Form, is_search_box, is_select, other_options
 from siteweaver.pages.layout import content, subject
 from siteweaver.pages.lists import main_list
 from siteweaver.pages.outline import outline
@@ -29,8 +28,8 @@ _SHORT_TEXT = "Spring update"
 class Filler(Protocol):
     """The judgement of what a person would enter."""
 
-    def notice(self, page: Page) -> None:
-        """Learn the site's words from a new state."""
+    def notice(self, page: Page, *, is_record: bool) -> None:
+        """Learn the site's words from a new state. `is_record` says that it states facts about its subject."""
 
     async def value(self, page: Page, field: Node) -> str:
         """What to enter in one field."""
@@ -47,9 +46,9 @@ class RulesFiller:
         """What the mapped pages are about, and whether each is a record."""
         self._listed: Counter[str] = Counter()
 
-    def notice(self, page: Page) -> None:
+    def notice(self, page: Page, *, is_record: bool) -> None:
         root = outline(page.nodes)
-        self._subjects[subject(page, root)] = describes_a_record(page)
+        self._subjects[subject(page, root)] = is_record
         if (listed := main_list(root)) and len(listed.items) > 1:
             for item in listed.items[:10]:
                 self._listed[item.name] = max(
@@ -58,8 +57,7 @@ class RulesFiller:
 
     async def value(self, page: Page, field: Node) -> str:
         if is_select(field):
-            # The first option is often "any".
-            return next((one for one in field.options[1:] + field.options[:1] if one != field.value), field.value)
+            return next(iter(other_options(field)), field.value)
         if field.options:
             return field.options[0]
         if is_search_box(field):

@@ -181,8 +181,9 @@ class Graph:
         if revealed is None:
             self._pages[canonical(page.url)] = state
             self._templates.learn(state.template, page)
-            self._judges.filler.notice(page)
-            self._describing |= {state.id} if describes_a_record(page) else set()
+            if is_record := describes_a_record(page):
+                self._describing.add(state.id)
+            self._judges.filler.notice(page, is_record=is_record)
         else:
             self._overlays[canonical(page.url), revealed] = state
             self._overlay_templates.setdefault(_overlay_key(page, revealed), state.template)

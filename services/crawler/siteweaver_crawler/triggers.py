@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from siteweaver.pages.addresses import canonical
-from siteweaver.pages.forms import form_of, is_search_box, is_select, takes_text
+from siteweaver.pages.forms import form_of, is_search_box, is_select, other_options, takes_text
 from siteweaver.pages.layout import is_furniture
 from siteweaver.pages.lists import item_lists
 from siteweaver.pages.outline import Branch, outline
@@ -156,9 +156,7 @@ def _ways(branch: Branch, page: Page) -> Iterator[tuple[Way, str]]:
     if "hides" in node.markup and "collapsed" not in node.states and "popup" not in node.markup:
         yield Way.HOVER, ""
     if way is Way.SELECT:
-        # The first option is often "any", so it goes last.
-        options = [one for one in [*node.options[1:], node.options[0]] if one and one != node.value]
-        yield from ((way, option) for option in options[:_MOST_OPTIONS])
+        yield from ((way, option) for option in other_options(node)[:_MOST_OPTIONS])
     elif way:
         yield way, ""
 

@@ -30,6 +30,11 @@ def is_select(node: Node) -> bool:
     return node.markup.get("tag") == "select"
 
 
+def other_options(select: Node) -> list[str]:
+    """What a select could be changed to. Its first option is often "any", so that comes last."""
+    return [one for one in select.options[1:] + select.options[:1] if one and one != select.value]
+
+
 def takes_text(node: Node) -> bool:
     """Whether `type` writes into it."""
     typed = node.role in ("textbox", "searchbox", "spinbutton") or (

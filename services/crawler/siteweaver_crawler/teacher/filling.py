@@ -41,8 +41,8 @@ class TeacherFiller:
         self._teacher = teacher
         self._rules = rules
 
-    def notice(self, page: Page) -> None:
-        self._rules.notice(page)
+    def notice(self, page: Page, *, is_record: bool) -> None:
+        self._rules.notice(page, is_record=is_record)
 
     async def value(self, page: Page, field: Node) -> str:
         values = await self._ask(page, [field], None)
