@@ -119,7 +119,10 @@ async def test_a_state_whose_address_does_not_load_is_restored_by_its_path(serve
         function go() { history.pushState(0, "", "/inside"); app.innerHTML = '<a href="/x">Left</a><p><a href="/y">Right</a>' }
     </script>"""
     server.pages.update({"/x": "<h1>X</h1>", "/y": "<h1>Y</h1>"})
-    assert set(paths(await crawl(server.url))) == {"/", "/inside", "/x", "/y"}
+    site_map = await crawl(server.url)
+
+    addressable = dict(zip(paths(site_map), (state.addressable for state in site_map.states), strict=True))
+    assert addressable == {"/": True, "/inside": False, "/x": True, "/y": True}
 
 
 async def test_a_login_that_expires_is_renewed_and_the_login_page_is_not_mapped(server, crawl, monkeypatch):
@@ -203,3 +206,29 @@ async def test_a_start_page_that_reads_by_post_names_the_line_that_would_allow_i
     </script>"""
     with pytest.raises(SiteError, match=r'"POST \*/api/list"'):
         await crawl(server.url)
+
+
+async def test_a_button_that_goes_back_is_no_transition(server, crawl):
+    server.pages["/"] = '<a href="/form">Write to us</a>'
+    server.pages["/form"] = '<h1>Form</h1><button onclick="history.back()">Never mind</button>'
+    assert edges(await crawl(server.url, depth_first=True)) == {("/", "Write to us", "/form")}
+
+
+async def test_a_menu_that_stays_open_is_not_tried_again_at_the_address_that_it_made(server, crawl):
+    server.pages["/"] = """<h1>Photos</h1><button onclick="tags.hidden = false">Tags</button><div id="tags" hidden>
+        <p class="a"><button onclick="pick('sea')">Sea</button><p class="b"><button onclick="pick('hills')">Hills</button></div>
+        <script>function pick(tag) { history.pushState(0, "", (location.search || "?") + tag + "=yes&") }</script>"""
+    site_map = await crawl(server.url)
+
+    assert edges(site_map) == {("/", "Tags", "/"), ("/", "Sea", "/?sea=yes&"), ("/", "Hills", "/?hills=yes&")}
+
+
+async def test_views_of_one_address_each_try_the_button_that_they_share(server, crawl):
+    server.pages["/"] = """<main id="app"><button onclick="show('plans')">Plans</button></main><script>
+        function show(name) {
+            app.innerHTML = `<h1>${name}</h1><p class="a"><button onclick="show('people')">People</button>
+                <p class="b"><button onclick="location = '/${name}'">Details</button><p class="${name}">${name}</p>`;
+        }
+    </script>"""
+    server.pages["*"] = "<h1>Details</h1>"
+    assert {"/plans", "/people"} <= set(paths(await crawl(server.url)))

@@ -20,8 +20,9 @@ def mark_of(node: Node) -> Mark:
     return node.slot, node.name[:80] if is_numbered else re.sub(r"\d+", "", node.name)[:80]
 
 
-def _marks(page: Page) -> set[Mark]:
-    return {mark_of(node) for node in page.nodes if node.control or node.role in ("heading", "text")}
+def marks_of(page: Page) -> frozenset[Mark]:
+    """The marks of a page's controls, headings and text."""
+    return frozenset(mark_of(node) for node in page.nodes if node.control or node.role in ("heading", "text"))
 
 
 @dataclass(frozen=True)
@@ -58,22 +59,31 @@ class Comparer:
     def learn(self, one: Page, again: Page) -> None:
         """Compare two loads of one address. A slot most of whose content differs is restless."""
         names: dict[str, list[bool]] = defaultdict(list)
-        first, second = _marks(one), _marks(again)
+        first, second = marks_of(one), marks_of(again)
         for mark in first | second:
             names[mark[0]].append(mark in first and mark in second)
         self.restless |= {slot for slot, stayed in names.items() if 2 * sum(stayed) < len(stayed)}
 
     def difference(self, base: Page, page: Page) -> Difference:
         """Compare a page with the one that loading its address gives."""
-        marks = frozenset(mark for mark in _marks(page) - _marks(base) if mark[0] not in self.restless)
+        marks = frozenset(mark for mark in marks_of(page) - marks_of(base) if mark[0] not in self.restless)
         nodes = [node for node in page.nodes if mark_of(node) in marks]
         # A button that relabels itself is no new function, and nor is a sidebar that folds into icons.
-        buttons = {(node.slot, node.box.x, node.box.y) for node in base.nodes if node.control and not node.href}
+        buttons = {place for node in base.nodes if node.control and not node.href for place in _places(node, base)}
         known = {node.href or node.name for node in base.nodes if node.control}
         shrank = len(page.nodes) <= len(base.nodes)
 
         def is_new(node: Node) -> bool:
             moved = shrank and node.control and (node.href or node.name) in known
-            return node.role != "text" and (node.slot, node.box.x, node.box.y) not in buttons and not moved
+            return node.role != "text" and buttons.isdisjoint(_places(node, page)) and not moved
 
         return Difference(marks, nodes, any(map(is_new, nodes)))
+
+    def same(self, one: Page, other: Page) -> bool:
+        """Whether neither has anything that the other lacks."""
+        return all(slot in self.restless for slot, _ in marks_of(one) ^ marks_of(other))
+
+
+def _places(node: Node, page: Page) -> list[tuple[str, int, int]]:
+    """Where a node is in the view and on the page, since it may be pinned to either."""
+    return [(node.slot, node.box.x, node.box.y + scrolled) for scrolled in (0, page.above)]

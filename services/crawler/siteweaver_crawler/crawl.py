@@ -118,6 +118,10 @@ class Crawl:
                 transition, seen = await explorer.set_off(trigger)
             if not (self._access.site.writes.enabled and seen.request and seen.request.reason == "write"):
                 explorer.at = await self._add(trigger, transition, seen)
+                # A request that was held mostly leaves the page as it was.
+                source = self._graph.states[trigger.source]
+                if seen.held_request and seen.tabs == 1 and _leaves_no_trace(trigger, transition):
+                    explorer.at = source if await explorer.shows(source) else None
                 return
         explorer.at = None
         async with self._access.writing() as session, session.tab(writes=True) as tab:
@@ -138,9 +142,7 @@ class Crawl:
         if problem := _problem(seen):
             raise StuckError(problem)
         reached = await graph.add(trigger, transition, seen.page, room=self._max_states)
-        # A tick or typed text stays on a page that looks the same, and would colour the next trigger.
-        unchanged = trigger.way is Way.HOVER or trigger.target.role in ("link", "button", "clickable")
-        return reached if seen.tabs == 1 and (reached is not source or (unchanged and not transition.fills)) else None
+        return reached if seen.tabs == 1 and (reached is not source or _leaves_no_trace(trigger, transition)) else None
 
     async def _save(self) -> None:
         async with self._saving:
@@ -149,6 +151,11 @@ class Crawl:
             await self._store.save(_CHECKPOINT, self._graph.checkpoint)
             # A large map takes longer to save, and is saved less often.
             self._save_after = time.monotonic() + max(1.0, 50 * (time.monotonic() - began))
+
+
+def _leaves_no_trace(trigger: Trigger, transition: Transition) -> bool:
+    """A tick or typed text stays on a page that looks the same, and would colour the next trigger."""
+    return not transition.fills and (trigger.way is Way.HOVER or trigger.target.role in ("link", "button", "clickable"))
 
 
 def _problem(seen: Seen) -> str:

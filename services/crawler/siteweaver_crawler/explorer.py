@@ -1,12 +1,14 @@
 """One tab of a crawl: restores a state, and sets off a trigger there."""
 
+from contextlib import suppress
+
 from siteweaver.browser import Seen, Tab
 from siteweaver.observations import load_page, store_observation
 from siteweaver.pages.addresses import canonical
 from siteweaver.pages.banners import dismisser
 from siteweaver.pages.forms import Form, form_of
 from siteweaver.pages.outline import outline
-from siteweaver.pages.targets import candidates, target_of
+from siteweaver.pages.targets import candidates, find_in_view, target_of
 from siteweaver.runtime import RunStore
 from siteweaver.v1.map_pb2 import State, Transition
 from siteweaver.v1.page_pb2 import Action, Node, Page, Target
@@ -28,6 +30,8 @@ class Explorer:
         self.at: State | None = None
         self._behind: State | None = None
         """The state that is one step back in the history of the same document."""
+        self._crossings = 0
+        """How much more often cutting across has worked than not."""
         self._tab = tab
         self._start_url = start_url
         self._graph = graph
@@ -42,16 +46,22 @@ class Explorer:
         if state is self._behind and not from_start and await self._go_back(state):
             return
         arrival = self._graph.arrival.get(state.id)
-        self.at = self._behind = None
-        if not arrival or (state.addressable and not from_start):
+        if arrival and not (state.addressable or from_start) and await self._cut_across(state, arrival):
+            return
+        by_address = not arrival or (state.addressable and not from_start)
+        if by_address:
+            self.at = self._behind = None
             url = state.observation.url if arrival else self._start_url
             self._seen = await self._tab.open(url, whole=True, clean=True)
             self._graph.report_held(self._seen.held)
-        if arrival and not (state.addressable and not from_start and self._is_at(state)):
+        if arrival and not (by_address and self._is_at(state)):
+            lasting = by_address and self._seen.page.status < 500 and self._seen.page.status not in (0, 429)
             await self.restore(self._graph.states[arrival.source], from_start=from_start)
-            self.at = None
+            self.at = self._behind = None
             for action in [*arrival.fills, arrival.action]:
                 await self._do(action)
+            if lasting and self._is_at(state):
+                state.addressable = False
         if not self._is_at(state):
             raise StuckError("the page could not be restored")
         if state.addressable and not self._seen.page.broken:
@@ -62,14 +72,28 @@ class Explorer:
         """In a single-page app the history is cheaper than loading the app again, when it can be trusted."""
         self.at = self._behind = None
         self._seen = await self._tab.step(Action(name="go_back"), whole=True)
-        stored = await load_page(self._store, state.observation)
-        changes = (
-            self._graph.comparer.difference(stored, self._seen.page),
-            self._graph.comparer.difference(self._seen.page, stored),
-        )
-        if self._is_at(state) and not self._seen.page.broken and not any(change.marks for change in changes):
+        if await self.shows(state):
             self.at = state
         return self.at is state
+
+    async def _cut_across(self, state: State, arrival: Transition) -> bool:
+        """A menu or a row of tabs stays beside the views that it opens, so its entry may work from any of them."""
+        is_plain = arrival.action.name == "click" and not arrival.fills and not state.behind_write
+        if not (is_plain and self.at and self.at.id != arrival.source and self._is_at(state) and self._crossings > -2):
+            return False
+        if not find_in_view(self._seen.page, arrival.action.target):
+            return False
+        self.at = self._behind = None
+        with suppress(StuckError):
+            await self._do(arrival.action)
+            self.at = state if not self._seen.request and await self.shows(state) else None
+        self._crossings += 1 if self.at else -1
+        return self.at is state
+
+    async def shows(self, state: State) -> bool:
+        """Whether the tab shows just what it showed when the state was found."""
+        stored, page = await load_page(self._store, state.observation), self._seen.page
+        return self._is_at(state) and not page.broken and self._graph.comparer.same(stored, page)
 
     def _is_at(self, state: State) -> bool:
         arrived = canonical(self._seen.url) == canonical(state.observation.url)
@@ -94,13 +118,19 @@ class Explorer:
         if trigger.way is not Way.SCROLL and not candidates(self._seen.page, trigger.target):
             # The address alone did not bring the state back.
             await self.restore(state, from_start=True)
+            if state.id in self._graph.arrival and candidates(self._seen.page, trigger.target):
+                state.addressable = False
         self.at = self._behind = None
         transition, document = Transition(), self._tab.document
         if trigger.way is Way.SCROLL:
             return await self._scroll_for_more()
         *fills, last = await self._actions(trigger)
         transition.fills.extend([await self._do(fill) for fill in fills])
+        place, tabs = await self._tab.place_in_history(), self._seen.tabs
         await self._record(transition, last)
+        if place and self._seen.tabs == tabs and await self._tab.place_in_history() in range(place):
+            # Where it leads depends on how the page was reached, so it is no transition.
+            raise StuckError("it goes back in the browser's history")
         if trigger.way is Way.SELECT and canonical(self._seen.url) == canonical(state.observation.url):
             form = self._form(trigger.target)
             if form and form.submits and not self._seen.request:

@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from siteweaver.pages.addresses import PAGE_KEYS, canonical, is_paging
+from siteweaver.pages.addresses import PAGE_KEYS, canonical, is_id, is_paging
 from siteweaver.pages.layout import plain_label
 from siteweaver.v1.map_pb2 import State
 from siteweaver_crawler.shapes import Shapes
@@ -64,6 +64,13 @@ class Frontier:
         self._runs: dict[Hashable, _Run] = defaultdict(_Run)
         self._per_template: Counter[str] = Counter()
         self._per_section: Counter[str] = Counter()
+        self._hosts: dict[str, str] = {}
+        """For each state, the template of the page that it is, or is a menu or a filtered form of."""
+        self._per_host: Counter[str] = Counter()
+        self._openers: dict[str, Hashable] = {}
+        self._fruitful: Counter[Hashable] = Counter()
+        """By label, the menus that held a link to an address of a new shape."""
+        self._loading: dict[tuple[str, str], Hashable] = {}
 
     def register(self, state: State, parent: str, records: list[list[str]]) -> None:
         """Take in a new state, and the addresses in each of its lists of records."""
@@ -72,6 +79,9 @@ class Frontier:
         self._sections[state.id] = section = self._sections[parent] if state.depth > 1 else state.id
         self._per_section[section] += 1
         self._per_template[state.template] += 1
+        stays = parent and _document(self._states[parent].observation.url) == _document(state.observation.url)
+        self._hosts[state.id] = host = self._hosts[parent] if stays else state.template
+        self._per_host[host] += bool(stays)
         self._shapes.add(state.observation.url, state.template)
         for hrefs in records:
             self._shapes.learn(hrefs)
@@ -94,7 +104,21 @@ class Frontier:
                 self._offered.add(key)
                 fresh.append(trigger)
                 self._of_state[trigger.source].append(trigger)
+        if fresh and (label := self._openers.pop(fresh[0].source, None)) and any(map(self._leads_away, fresh)):
+            self._fruitful[label] += 1
+            self._renew()
         return fresh
+
+    def _leads_away(self, trigger: Trigger) -> bool:
+        href, here = trigger.target.href, self._states[trigger.source].observation.url
+        is_link = trigger.way is Way.FOLLOW and _document(href) != _document(here)
+        return is_link and not self._shapes.mapped_with_shape(href)
+
+    def _renew(self) -> None:
+        """Rank everything again, after news that makes some triggers more promising."""
+        ranked = ((self._rank(trigger), order, trigger) for _, order, trigger in self._heap)
+        self._heap = [(rank, order, trigger) for rank, order, trigger in ranked if rank is not None]
+        heapq.heapify(self._heap)
 
     def start_searching(self) -> None:
         """Let the start page's search be tried. It waits until there is a record's name to search for."""
@@ -141,10 +165,13 @@ class Frontier:
         self._tried.add((trigger.source, trigger.id))
         self._twins[self._kind(trigger)] += 1
         self._labels[_label(trigger)] += trigger.way is not Way.FOLLOW
+        if trigger.way is Way.FOLLOW and not self._shapes.is_mapped(trigger.target.href):
+            self._loading[trigger.source, trigger.id] = self._shapes.of(trigger.target.href)
 
     def finish(self, trigger: Trigger, reached: State | None, *, novel: bool) -> None:
         """Register what a trigger gave. It is `novel` if it led to the first state of a template."""
         run, source = self._runs[self._run_key(trigger)], self._states[trigger.source]
+        self._loading.pop((trigger.source, trigger.id), None)
         if reached is None:
             # A link that was held or broken says nothing about the links beside it.
             run.stale += trigger.way is not Way.FOLLOW or trigger.repeated
@@ -154,6 +181,8 @@ class Frontier:
         # A select may be a menu in disguise, with a page of its own behind each option.
         run.stale += not novel and not (trigger.value and not same_path and self._shapes.mapped_like(url) == 1)
         run.led_to = reached.template
+        if trigger.way is Way.CLICK and canonical(url) == canonical(source.observation.url):
+            self._openers[reached.id] = _label(trigger)
         # A searched, filtered or rearranged form of a page offers little that the page itself did not.
         refined = same_path and (reached.template == source.template or source.id in self._asides)
         aside = refined or reached.behind_write or trigger.searches or (trigger.minor and trigger.way is Way.CLICK)
@@ -161,9 +190,9 @@ class Frontier:
             self._asides.add(reached.id)
 
     def _run_key(self, trigger: Trigger) -> Hashable:
-        slot = trigger.target.slot
-        template = "" if slot in self._site_wide or trigger.advances else self._states[trigger.source].template
-        return template, slot, trigger.way, trigger.target.name if trigger.value else ""
+        shared = trigger.target.slot in self._site_wide or trigger.advances
+        template = "" if shared else self._states[trigger.source].template
+        return template, trigger.run, trigger.way, trigger.target.name if trigger.value else ""
 
     def _kind(self, trigger: Trigger) -> Hashable:
         """Equal for two triggers that do the same thing, if perhaps to different items."""
@@ -182,7 +211,7 @@ class Frontier:
         state, run = self._states[trigger.source], self._runs.get(self._run_key(trigger), _Run())
         twins, follows = self._twins[self._kind(trigger)], trigger.way is Way.FOLLOW
         second_route = follows and self._shapes.is_mapped(trigger.target.href)
-        alike = self._shapes.mapped_like(trigger.target.href) if follows and not second_route else 0
+        alike = self._alike(trigger.target.href) if follows and not second_route else 0
         if (trigger.source, trigger.id) in self._tried or self._is_spent(trigger, run, twins, alike):
             return None
         if self._depth_first:
@@ -196,24 +225,31 @@ class Frontier:
             return -10.0 + 0.01 * run.tries
         section = math.log2(self._per_section[self._sections[state.id]])
         place = 0.3 * state.depth + 0.3 * section + 3 * (state.id in self._asides) + 4 * trigger.minor
+        if not follows or _document(trigger.target.href) == _document(state.observation.url):
+            # The tenth menu or filter of one page adds less than the first of another.
+            place += 1.5 * max(0, math.log2(1 + self._per_host[self._hosts[state.id]]) - 1.5)
         if not follows:
             # A "Sort" menu on a fifth kind of list may well be new, but less so than a page never seen.
-            familiar = 2 * math.log2(1 + self._labels[_label(trigger)])
+            label = _label(trigger)
+            familiar = 2 * math.log2((1 + self._labels[label]) / (1 + self._fruitful[label]))
             return place + prospect + familiar + 4 * twins + 0.35 * min(run.tries, 10) + 1.5 * min(run.stale, 4)
         repeats = 3.5 * max(twins, alike) + 7 * self._shapes.sameness_under(trigger.target.href)
-        return (
-            place
-            + prospect
-            + repeats
-            + 0.2 * min(run.tries, 10)
-            + (1.5 if trigger.repeated else 0.6) * min(run.stale, 4)
-        )
+        repeats += 2.5 * max(0, self._shapes.mapped_with_shape(trigger.target.href) - 1)
+        # A directory stays worth following for as long as a good share of its entries are new designs.
+        staleness = 1.5 if trigger.repeated else 0.6 * run.stale / max(run.tries, 1)
+        return place + prospect + repeats + 0.2 * min(run.tries, 10) + staleness * min(run.stale, 4)
+
+    def _alike(self, href: str) -> int:
+        """The pages like the one at this address that are mapped, or are being loaded by another tab."""
+        shape = self._shapes.of(href)
+        return self._shapes.mapped_like(href) + sum(one == shape for one in self._loading.values())
 
     def _is_spent(self, trigger: Trigger, run: _Run, twins: int, alike: int) -> bool:
         """This is what makes a crawl finite: each kind of control, run and address shape has its share of tries."""
         if trigger.advances:
             return twins >= _MOST_ADVANCES
-        if twins >= _SAMPLES or alike >= _MOST_PER_SHAPE:
+        is_numbered = any(map(is_id, canonical(trigger.target.href).segments))
+        if twins >= _SAMPLES or alike >= (_SAMPLES if is_numbered else _MOST_PER_SHAPE):
             return True
         crowded = self._per_template[run.led_to] >= _MOST_PER_TEMPLATE
         if trigger.repeated:
@@ -223,6 +259,12 @@ class Frontier:
         # On the page that first showed it, a plain list may be a menu, all of whose entries differ.
         is_menu = run.first_page in ("", trigger.source)
         return not is_menu and run.stale > _SAMPLES and (crowded or 3 * run.stale > 2 * run.tries)
+
+
+def _document(url: str) -> Hashable:
+    """Equal for the addresses of one page, however it is filtered or sorted."""
+    address = canonical(url)
+    return address.path, frozenset(pair for pair in address.query if pair[0] in PAGE_KEYS)
 
 
 def _label(trigger: Trigger) -> Hashable:

@@ -6,8 +6,6 @@ from siteweaver.browser import Seen, Session
 from siteweaver.observations import load_page, store_observation
 from siteweaver.pages.addresses import Address, canonical
 from siteweaver.pages.facts import describes_a_record
-from siteweaver.pages.lists import item_lists
-from siteweaver.pages.outline import outline
 from siteweaver.runtime import RunStore
 from siteweaver.splits import item_key, split_of
 from siteweaver.v1.crawler_pb2 import Attempt, CrawlCheckpoint
@@ -16,6 +14,8 @@ from siteweaver.v1.page_pb2 import HeldRequest, Page
 from siteweaver_crawler.compare import Comparer, Difference, Mark
 from siteweaver_crawler.frontier import Frontier
 from siteweaver_crawler.judges import Judges
+from siteweaver_crawler.sequels import carried_over
+from siteweaver_crawler.shapes import record_addresses
 from siteweaver_crawler.templates import Templates
 from siteweaver_crawler.triggers import Trigger, Way, triggers
 
@@ -40,6 +40,7 @@ class Graph:
         self._templates = Templates()
         self._pages: dict[Address, State] = {}
         self._overlays: dict[tuple[Address, frozenset[Mark]], State] = {}
+        self._opened: dict[str, frozenset[Mark]] = {}
         self._describing: set[str] = set()
         self._founders: dict[str, str] = {}
         self._overlay_templates: dict[Hashable, str] = {}
@@ -59,26 +60,25 @@ class Graph:
         stored = {state.id: state for state in self.map.states}
         offered: dict[tuple[str, str], Trigger] = {}
 
-        async def enrol(state: State, attempt: Attempt) -> None:
+        async def enrol(state: State, attempt: Attempt) -> Page:
             page = await load_page(self._store, state.observation)
             base = self._pages.get(canonical(page.url))
             revealed = (await self._difference(base, page)).marks if base or state.behind_write else None
             self._enrol(state, attempt.source, page, revealed)
-            offered.update(
-                {
-                    (state.id, trigger.id): trigger
-                    for trigger in await self._offer(state, page, revealed, attempt.trigger)
-                }
-            )
+            return page
 
-        await enrol(self.map.states[0], Attempt())
+        async def offer(state: State, page: Page, attempt: Attempt) -> None:
+            offered.update({(state.id, trigger.id): trigger for trigger in await self._offer(state, page, attempt)})
+
+        await offer(self.map.states[0], await enrol(self.map.states[0], Attempt()), Attempt())
         for attempt in self.checkpoint.attempts:
             is_new = bool(attempt.target) and attempt.target not in self.states
-            if is_new:
-                await enrol(stored[attempt.target], attempt)
+            page = await enrol(stored[attempt.target], attempt) if is_new else None
             if trigger := offered.pop((attempt.source, attempt.trigger), None):
                 self.frontier.begin(trigger)
                 self._tell_frontier(trigger, self.states.get(attempt.target), is_new=is_new)
+            if page:
+                await offer(stored[attempt.target], page, attempt)
         for transition in self.map.transitions:
             self._note_arrival(transition)
 
@@ -108,7 +108,7 @@ class Graph:
         state = self.map.states.add(id="s0", observation=observation, template="t0", addressable=True)
         state.split = split_of(item_key(seen.url, seen.url))
         self._enrol(state, "", seen.page, None)
-        await self._offer(state, seen.page, None, "")
+        await self._offer(state, seen.page, Attempt())
 
     async def add(self, trigger: Trigger, transition: Transition, page: Page, *, room: int) -> State | None:
         """Add a transition, and the state that it leads to if that is new and fewer than `room` exist."""
@@ -135,10 +135,10 @@ class Graph:
             self._enrol(state, source.id, page, revealed)
         assert state is not None
         self.link(trigger, transition, state)
-        self.checkpoint.attempts.append(Attempt(source=trigger.source, trigger=trigger.id, target=state.id))
+        attempt = self.checkpoint.attempts.add(source=trigger.source, trigger=trigger.id, target=state.id)
         self._tell_frontier(trigger, state, is_new=is_new)
         if is_new:
-            await self._offer(state, page, revealed, trigger.id)
+            await self._offer(state, page, attempt)
         return state
 
     def link(self, trigger: Trigger, transition: Transition, target: State) -> None:
@@ -186,12 +186,15 @@ class Graph:
             self._judges.filler.notice(page, is_record=is_record)
         else:
             self._overlays[canonical(page.url), revealed] = state
+            self._opened[state.id] = revealed
             self._overlay_templates.setdefault(_overlay_key(page, revealed), state.template)
-        lists = [one for one in item_lists(outline(page.nodes)) if one.has_details or one.is_numbered]
-        self.frontier.register(state, parent, [[item.link.href for item in one.items] for one in lists])
+        self.frontier.register(state, parent, record_addresses(page))
 
-    async def _offer(self, state: State, page: Page, revealed: frozenset[Mark] | None, via: str) -> list[Trigger]:
-        found = await triggers(state.id, page, revealed, via, self._judges.sampler)
+    async def _offer(self, state: State, page: Page, via: Attempt) -> list[Trigger]:
+        carried: frozenset[Mark] = frozenset()
+        if source := self.states.get(via.source):
+            carried = carried_over(await load_page(self._store, source.observation), self._opened.get(source.id), page)
+        found = await triggers(state.id, page, self._opened.get(state.id), carried, via.trigger, self._judges.sampler)
         return self.frontier.offer([trigger for trigger in found if self._is_allowed(trigger)])
 
     def _is_allowed(self, trigger: Trigger) -> bool:

@@ -4,8 +4,22 @@ import itertools
 from collections import Counter, defaultdict
 
 from siteweaver.pages.addresses import PAGE_KEYS, Address, canonical, differences, is_id, settings
+from siteweaver.pages.lists import item_lists, record_entries
+from siteweaver.pages.outline import outline
+from siteweaver.v1.page_pb2 import Page
 
 Shape = tuple[tuple[str, ...], frozenset[tuple[str, str]]]
+
+
+def record_addresses(page: Page) -> list[list[str]]:
+    """The addresses in each list of records: of the records themselves, and of each link that their rows repeat."""
+    root = outline(page.nodes)
+    lists = [[item.link.href for item in one.items] for one in item_lists(root) if one.has_details or one.is_numbered]
+    entries, columns = record_entries(root), defaultdict(list)
+    for branch in root.walk():
+        if branch.node.href and branch.node.control and not entries.isdisjoint(branch.ancestors()):
+            columns[branch.node.slot, branch.node.name].append(branch.node.href)
+    return [*lists, *(hrefs for hrefs in columns.values() if hrefs[1:])]
 
 
 def _folder(path: tuple[str, ...]) -> tuple[str, ...]:
@@ -72,6 +86,10 @@ class Shapes:
         # A name that no list of records has offered may be another kind of thing, as a team is among users.
         by_name = shape[0][-1:] == ("*",) and not is_id(address.segments[-1]) and not address.query
         return min(alike, 1) if by_name and len(shape[0]) == 1 and address not in self._listed else alike
+
+    def mapped_with_shape(self, url: str) -> int:
+        """How many mapped pages have this address's shape, whatever their design."""
+        return self._templates.get(self.of(url), Counter()).total()
 
     def sameness_under(self, url: str) -> float:
         """From 0 to 1, how far the pages in this address's folder have repeated each other, as a file tree's do."""

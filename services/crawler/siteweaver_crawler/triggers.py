@@ -1,7 +1,6 @@
 """Lists what can be tried in a state, as the crawl actions of the paper's table 7."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,8 +10,9 @@ from siteweaver.pages.forms import form_of, is_search_box, is_select, other_opti
 from siteweaver.pages.layout import is_furniture
 from siteweaver.pages.lists import item_lists
 from siteweaver.pages.outline import Branch, outline
-from siteweaver.v1.page_pb2 import Page, Target
+from siteweaver.v1.page_pb2 import Node, Page, Target
 from siteweaver_crawler.compare import Mark, mark_of
+from siteweaver_crawler.runs import COLUMNS, DAYS, runs
 from siteweaver_crawler.sampling import Sampler
 
 _FILE = re.compile(
@@ -51,6 +51,8 @@ class Trigger:
     target: Target
     value: str = ""
     """The option to choose in a select."""
+    run: str = ""
+    """Shared by the like controls of a page."""
     furniture: bool = False
     """It is in a header, menu, sidebar or footer."""
     repeated: bool = False
@@ -64,7 +66,6 @@ class Trigger:
     """It says that it opens a menu, a panel or a tab."""
     advances: bool = False
     """It moves on to the next step, slide or batch in place."""
-
     crowd: bool = False
     """It is one of so many plain links that they may be an index of records, and no menu."""
 
@@ -91,7 +92,8 @@ def _way(branch: Branch, page: Page) -> Way | None:
         return Way.SELECT if len(node.options) > 1 and (not form or form.reads or not form.submits) else None
     if takes_text(node):
         return Way.FILL if node.markup.get("type") != "password" and (not form or not form.submits) else None
-    if node.markup.get("type") in ("file", "reset", "color"):
+    is_chosen = node.role in ("option", "radio", "tab") and {"selected", "checked"} & set(node.states)
+    if is_chosen or node.markup.get("type") in ("file", "reset", "color"):
         return None
     if form and node in form.submits:
         # Enter in a search box, or a choice in a select, submits a form that has nothing else.
@@ -102,32 +104,37 @@ def _way(branch: Branch, page: Page) -> Way | None:
 
 
 async def triggers(
-    state: str, page: Page, revealed: frozenset[Mark] | None, via: str, sampler: Sampler
+    state: str, page: Page, revealed: frozenset[Mark] | None, carried: frozenset[Mark], via: str, sampler: Sampler
 ) -> list[Trigger]:
     """Everything to try on a surveyed page. In a menu or dialog, that is only what it `revealed`.
 
-    `via` is the id of the trigger that led here.
+    What was `carried` over from the state before is left to that state. `via` is the id of the trigger that led here.
     """
     root = outline(page.nodes)
     lists = item_lists(root)
     leads = {id(item.link) for one in lists for item in one.items if one.items[1:] or item.entry.role == "row"}
     records = {item.entry for one in lists if one.has_details and len(one.items) > 1 for item in one.items}
     prose = {node.line for node in page.nodes if node.role == "text" and len(node.name.split()) > 2}
-    by_slot: dict[str, list[Branch]] = defaultdict(list)
-    for branch in root.walk():
-        node = branch.node
+
+    def is_offered(node: Node) -> bool:
         # A wizard's or a carousel's button stays while its content changes, and leads further each time.
-        goes_on = f" {node.slot} {node.name} " in via and _ADVANCES.fullmatch(node.name)
-        offered = revealed is None or mark_of(node) in revealed or goes_on
-        if node.control and "disabled" not in node.states and offered:
-            by_slot[node.slot].append(branch)
+        goes_on = not node.href and f" {node.slot} {node.name} " in via and _ADVANCES.fullmatch(node.name)
+        # A link's label may stay while its address moves on to another item.
+        leaves = node.href.startswith("http") and canonical(node.href).path != canonical(page.url).path
+        is_own = (revealed is None or mark_of(node) in revealed) and (leaves or mark_of(node) not in carried)
+        return "disabled" not in node.states and bool(is_own or goes_on)
+
     found: dict[str, Trigger] = {}
-    for branches in by_slot.values():
+    for run, members in runs([branch for branch in root.walk() if branch.node.control]).items():
+        if not (branches := [branch for branch in members if is_offered(branch.node)]):
+            continue
         entries = {
             next((up for up in (b, *b.ancestors()) if up in records or up.role == "row"), None) for b in branches
         }
         in_records, nodes = None not in entries and len(entries) > 1, [branch.node for branch in branches]
-        repeated = len(nodes) > 1 and await sampler.repeats(page, nodes, in_records=in_records)
+        repeated = run in (DAYS, COLUMNS) or (
+            len(nodes) > 1 and await sampler.repeats(page, nodes, in_records=in_records)
+        )
         crowd = len(branches) > _CROWD
         for branch in _sample(branches) if repeated else _spread(branches) if crowd else branches:
             node = branch.node
@@ -137,6 +144,7 @@ async def triggers(
                     way,
                     Target(role=node.role, name=node.name, href=node.href, slot=node.slot),
                     value,
+                    run=run,
                     furniture=is_furniture(branch),
                     repeated=repeated or bool(value),
                     leads=id(node) in leads,
@@ -147,7 +155,8 @@ async def triggers(
                     advances=not node.href and _ADVANCES.fullmatch(node.name) is not None,
                 )
                 found.setdefault(trigger.id, trigger)
-    scrolls = [Trigger(state, Way.SCROLL, Target(), minor=True)] if page.below and revealed is None else []
+    is_fresh = revealed is None and not carried
+    scrolls = [Trigger(state, Way.SCROLL, Target(), minor=True)] if page.below and is_fresh else []
     return [*found.values(), *scrolls]
 
 

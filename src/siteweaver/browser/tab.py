@@ -93,6 +93,12 @@ class Tab:
         """Stays the same for as long as the tab shows one document, however a script changes its address."""
         return id(self._windows.current), self._windows.current.documents
 
+    async def place_in_history(self) -> int | None:
+        """Falls when a page goes back, by a script too. None if the tab does not answer."""
+        with suppress(Error):
+            return await self._windows.place_in_history()
+        return None
+
     async def step(self, action: str | Action, *, whole: bool = False) -> Seen:
         """Do an action, wait for its effect, and observe. An action that cannot be done sets `error`."""
         await self._act(action, photographed=True)

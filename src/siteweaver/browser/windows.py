@@ -109,6 +109,10 @@ class Windows:
             await self.current.page.goto("about:blank")
         await self.load(url)
 
+    async def place_in_history(self) -> int:
+        """How many entries of the current tab's history lie behind the one that it shows."""
+        return int((await self.current.cdp.send("Page.getNavigationHistory"))["currentIndex"])
+
     async def travel(self, offset: int) -> None:
         """Go back or forward in the current tab's history."""
         history = await self.current.cdp.send("Page.getNavigationHistory")

@@ -1,0 +1,37 @@
+"""Tells when a new state only continues the one before it: a filtered list, an unfolded row, a menu still open."""
+
+from siteweaver.pages.addresses import PAGE_KEYS, canonical
+from siteweaver.pages.layout import subject
+from siteweaver.pages.outline import outline
+from siteweaver.v1.page_pb2 import Page
+from siteweaver_crawler.compare import Mark, mark_of, marks_of
+
+_KEPT = 0.9
+
+
+def carried_over(before: Page, opened: frozenset[Mark] | None, page: Page) -> frozenset[Mark]:
+    """What `page` shows only because `before` did, whose controls have been offered there. Empty for another page.
+
+    `opened` is the menu or dialog that set `before` apart, if one did.
+    """
+    old, new = canonical(before.url), canonical(page.url)
+    had, has = marks_of(before), marks_of(page)
+    same_document = old.path.partition("/#")[0].rstrip("/") == new.path.partition("/#")[0].rstrip("/")
+    if _refines(before, page) or (same_document and _keeps(before, opened or had, has)):
+        return had & has
+    return opened & has if opened and _keeps(before, opened, has) else frozenset()
+
+
+def _refines(before: Page, page: Page) -> bool:
+    """Whether it is the same page with other settings."""
+    old, new = canonical(before.url), canonical(page.url)
+    changed = {key for key, _ in new.query ^ old.query}
+    if not changed or changed & PAGE_KEYS or (old.path != new.path and not new.query):
+        return False
+    return before.title == page.title and subject(before, outline(before.nodes)) == subject(page, outline(page.nodes))
+
+
+def _keeps(before: Page, marks: frozenset[Mark], has: frozenset[Mark]) -> bool:
+    """A view that replaces another takes its headings away, however much furniture stays."""
+    headings = {mark_of(node) for node in before.nodes if node.role == "heading"} & marks
+    return headings <= has and len(marks & has) >= _KEPT * len(marks)
