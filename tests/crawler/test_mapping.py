@@ -232,3 +232,16 @@ async def test_views_of_one_address_each_try_the_button_that_they_share(server, 
     </script>"""
     server.pages["*"] = "<h1>Details</h1>"
     assert {"/plans", "/people"} <= set(paths(await crawl(server.url)))
+
+
+async def test_a_search_that_jumps_to_a_named_page_is_also_made_to_show_its_results(server, crawl):
+    names = ["Black Assam", "Green Sencha", "Red Rooibos"]
+    cards = "".join(f'<li><a href="/tea/{n}">{name}</a> €3' for n, name in enumerate(names))
+
+    def find(asked):
+        words = asked.query["q"]
+        return redirect(f"/tea/{names.index(words)}") if words in names else "<h1>Results</h1>"
+
+    server.pages["/"] = f'<form action="/find"><input type="search" name="q"></form><ul>{cards}</ul>'
+    server.pages.update({"/find": find, "*": "Tea"})
+    assert set(paths(await crawl(server.url))) & {"/find?q=Assam", "/find?q=Sencha", "/find?q=Rooibos"}

@@ -157,6 +157,8 @@ class Explorer:
         if trigger.way is Way.FILL:
             field = self._control(trigger.target)
             value, form = await self._filler.value(page, field), self._form(trigger.target)
+            if trigger.partly:
+                value = value.split()[-1] if value.split()[1:] else value[:-1] or value
             shown = [submit for submit in form.submits if submit.id] if form and form.submits[1:] else []
             if trigger.searches and shown:
                 # With two buttons, the one that Enter presses can depend on which scripts have loaded by then.

@@ -40,6 +40,8 @@ class _Run:
     stale: int = 0
     """The tries that led to no new design."""
     led_to: str = ""
+    second_search: Trigger | None = None
+    """What to try if its search shows no page of results."""
 
 
 class Frontier:
@@ -90,14 +92,17 @@ class Frontier:
         """Queue a state's triggers, and return those that no state has offered before."""
         if not self._offered:
             self._site_wide = {trigger.target.slot for trigger in triggers if trigger.furniture or trigger.searches}
-            self._put_off = [trigger for trigger in triggers if trigger.searches]
+            self._put_off = [trigger for trigger in triggers if trigger.searches and not trigger.partly]
         fresh = []
         for trigger in triggers:
             link = (trigger.target.name, canonical(trigger.target.href))
             key = (
                 link if trigger.way is Way.FOLLOW else (self._kind(trigger), trigger.source if trigger.advances else "")
             )
-            if key not in self._offered and trigger in self._put_off:
+            if trigger.partly:
+                self._runs[self._run_key(trigger)].second_search = trigger
+                fresh.append(trigger)
+            elif key not in self._offered and trigger in self._put_off:
                 self._offered.add(key)
                 fresh.append(trigger)
             elif key not in self._offered and self._push(trigger):
@@ -181,6 +186,8 @@ class Frontier:
         # A select may be a menu in disguise, with a page of its own behind each option.
         run.stale += not novel and not (trigger.value and not same_path and self._shapes.mapped_like(url) == 1)
         run.led_to = reached.template
+        if run.second_search and not same_path and not canonical(url).query:
+            self._push(run.second_search)
         if trigger.way is Way.CLICK and canonical(url) == canonical(source.observation.url):
             self._openers[reached.id] = _label(trigger)
         # A searched, filtered or rearranged form of a page offers little that the page itself did not.
@@ -204,6 +211,7 @@ class Frontier:
             self._run_key(trigger),
             re.sub(r"\d+", "", label) if trigger.repeated else trigger.target.name,
             trigger.value,
+            trigger.partly,
         )
 
     def _rank(self, trigger: Trigger) -> float | None:

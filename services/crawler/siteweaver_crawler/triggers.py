@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from siteweaver.pages.addresses import canonical
@@ -62,6 +62,8 @@ class Trigger:
     minor: bool = False
     """It is a tool of an editing form, a footer's, or a link in running text."""
     searches: bool = False
+    partly: bool = False
+    """It searches for a part of a name, in case the whole name leads past the results and straight to its page."""
     opens: bool = False
     """It says that it opens a menu, a panel or a tab."""
     advances: bool = False
@@ -72,7 +74,7 @@ class Trigger:
     @property
     def id(self) -> str:
         """Unique among the triggers of its state."""
-        return f"{self.way} {self.target.slot} {self.target.name} {self.target.href} {self.value}"
+        return f"{self.way} {self.target.slot} {self.target.name} {self.target.href} {self.value}" + "partly" * self.partly
 
 
 def _way(branch: Branch, page: Page) -> Way | None:
@@ -155,9 +157,10 @@ async def triggers(
                     advances=not node.href and _ADVANCES.fullmatch(node.name) is not None,
                 )
                 found.setdefault(trigger.id, trigger)
+    again = [replace(one, partly=True, minor=True) for one in found.values() if one.searches and not via]
     is_fresh = revealed is None and not carried
     scrolls = [Trigger(state, Way.SCROLL, Target(), minor=True)] if page.below and is_fresh else []
-    return [*found.values(), *scrolls]
+    return [*found.values(), *again, *scrolls]
 
 
 def _ways(branch: Branch, page: Page) -> Iterator[tuple[Way, str]]:
