@@ -118,3 +118,15 @@ async def test_a_view_is_restored_by_the_menu_that_stays_beside_it(server, crawl
     assert len(site_map.states) == 1 + 3 + 3 * 4
     # Only a trigger of the start page needs a load.
     assert server.targets.count("/") <= 3 + 3 + 1
+
+
+async def test_rows_that_unfold_and_name_themselves_in_the_fragment_are_sampled(server, crawl):
+    rows = "".join(
+        f"""<tr><td><button onclick="location.hash = '/{word}'">{word}</button> Reads the {word}
+            <div id="{word}" hidden>{"".join(f'<p class="{word}-{part}">{part}</p>' for part in "abcdef")}</div>"""
+        for word in WORDS[:12]
+    )
+    server.pages["/"] = f"""<h1>Reference</h1><table>{rows}</table><script>
+        (onhashchange = () => location.hash && (document.getElementById(location.hash.slice(2)).hidden = false))()
+    </script>"""
+    assert 2 <= len((await crawl(server.url)).states) <= 4

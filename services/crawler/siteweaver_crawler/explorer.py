@@ -30,6 +30,8 @@ class Explorer:
         self.at: State | None = None
         self._behind: State | None = None
         """The state that is one step back in the history of the same document."""
+        self._is_scripted = False
+        """The page is a script's work, and was not loaded from its address."""
         self._crossings = 0
         """How much more often cutting across has worked than not."""
         self._tab = tab
@@ -53,6 +55,7 @@ class Explorer:
             self.at = self._behind = None
             url = state.observation.url if arrival else self._start_url
             self._seen = await self._tab.open(url, whole=True, clean=True)
+            self._is_scripted = False
             self._graph.report_held(self._seen.held)
         if arrival and not (by_address and self._is_at(state)):
             lasting = by_address and self._seen.page.status < 500 and self._seen.page.status not in (0, 429)
@@ -118,7 +121,7 @@ class Explorer:
         if trigger.way is not Way.SCROLL and not candidates(self._seen.page, trigger.target):
             # The address alone did not bring the state back.
             await self.restore(state, from_start=True)
-            if state.id in self._graph.arrival and candidates(self._seen.page, trigger.target):
+            if self._is_scripted and candidates(self._seen.page, trigger.target):
                 state.addressable = False
         self.at = self._behind = None
         transition, document = Transition(), self._tab.document
@@ -198,7 +201,9 @@ class Explorer:
         return aimed
 
     async def _step(self, action: Action) -> None:
+        document = self._tab.document
         self._seen = await self._tab.step(action, whole=True)
+        self._is_scripted = self._tab.document == document
         self._graph.report_held(self._seen.held)
         if self._seen.login_lost or (self._seen.error and not self._seen.request and action.name != "scroll"):
             raise StuckError(self._seen.error)

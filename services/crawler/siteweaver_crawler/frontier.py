@@ -58,6 +58,8 @@ class Frontier:
         self._sections: dict[str, str] = {}
         self._shapes = Shapes()
         self._asides: set[str] = set()
+        self._unfolded: set[str] = set()
+        self._cousins: Counter[Hashable] = Counter()
         self._offered: set[Hashable] = set()
         self._site_wide: set[str] = set()
         self._tried: set[tuple[str, str]] = set()
@@ -74,14 +76,17 @@ class Frontier:
         """By label, the menus that held a link to an address of a new shape."""
         self._loading: dict[tuple[str, str], Hashable] = {}
 
-    def register(self, state: State, parent: str, records: list[list[str]]) -> None:
-        """Take in a new state, and the addresses in each of its lists of records."""
+    def register(self, state: State, parent: str, records: list[list[str]], *, unfolded: bool) -> None:
+        """Take in a new state, and the addresses in each of its lists of records. It may be its parent, `unfolded`."""
         self._states[state.id] = state
         self._serials[state.id] = len(self._states)
         self._sections[state.id] = section = self._sections[parent] if state.depth > 1 else state.id
         self._per_section[section] += 1
         self._per_template[state.template] += 1
-        stays = parent and _document(self._states[parent].observation.url) == _document(state.observation.url)
+        stays = unfolded or (
+            parent and _document(self._states[parent].observation.url) == _document(state.observation.url)
+        )
+        self._unfolded |= {state.id} if unfolded else set()
         self._hosts[state.id] = host = self._hosts[parent] if stays else state.template
         self._per_host[host] += bool(stays)
         self._shapes.add(state.observation.url, state.template)
@@ -172,6 +177,7 @@ class Frontier:
         self._labels[_label(trigger)] += trigger.way is not Way.FOLLOW
         if trigger.way is Way.FOLLOW and not self._shapes.is_mapped(trigger.target.href):
             self._loading[trigger.source, trigger.id] = self._shapes.of(trigger.target.href)
+            self._cousins[self._family(trigger)] += 1
 
     def finish(self, trigger: Trigger, reached: State | None, *, novel: bool) -> None:
         """Register what a trigger gave. It is `novel` if it led to the first state of a template."""
@@ -181,7 +187,7 @@ class Frontier:
             # A link that was held or broken says nothing about the links beside it.
             run.stale += trigger.way is not Way.FOLLOW or trigger.repeated
             return
-        url = reached.observation.url
+        url, novel = reached.observation.url, novel and reached.id not in self._unfolded
         same_path = canonical(url).path == canonical(source.observation.url).path
         # A select may be a menu in disguise, with a page of its own behind each option.
         run.stale += not novel and not (trigger.value and not same_path and self._shapes.mapped_like(url) == 1)
@@ -192,6 +198,7 @@ class Frontier:
             self._openers[reached.id] = _label(trigger)
         # A searched, filtered or rearranged form of a page offers little that the page itself did not.
         refined = same_path and (reached.template == source.template or source.id in self._asides)
+        refined |= reached.id in self._unfolded
         aside = refined or reached.behind_write or trigger.searches or (trigger.minor and trigger.way is Way.CLICK)
         if aside and reached.depth > source.depth:
             self._asides.add(reached.id)
@@ -214,6 +221,10 @@ class Frontier:
             trigger.partly,
         )
 
+    def _family(self, link: Trigger) -> Hashable:
+        """Equal for links of one label into one folder, such as the "History" of two files."""
+        return plain_label(link.target.name), self._shapes.folder_of(link.target.href)
+
     def _rank(self, trigger: Trigger) -> float | None:
         """Lower is sooner. None for a trigger that duplicates what has been tried."""
         state, run = self._states[trigger.source], self._runs.get(self._run_key(trigger), _Run())
@@ -233,7 +244,11 @@ class Frontier:
             return -10.0 + 0.01 * run.tries
         section = math.log2(self._per_section[self._sections[state.id]])
         place = 0.3 * state.depth + 0.3 * section + 3 * (state.id in self._asides) + 4 * trigger.minor
-        if not follows or _document(trigger.target.href) == _document(state.observation.url):
+        if (
+            not follows
+            or state.id in self._unfolded
+            or _document(trigger.target.href) == _document(state.observation.url)
+        ):
             # The tenth menu or filter of one page adds less than the first of another.
             place += 1.5 * max(0, math.log2(1 + self._per_host[self._hosts[state.id]]) - 1.5)
         if not follows:
@@ -241,11 +256,12 @@ class Frontier:
             label = _label(trigger)
             familiar = 2 * math.log2((1 + self._labels[label]) / (1 + self._fruitful[label]))
             return place + prospect + familiar + 4 * twins + 0.35 * min(run.tries, 10) + 1.5 * min(run.stale, 4)
-        repeats = 3.5 * max(twins, alike) + 7 * self._shapes.sameness_under(trigger.target.href)
+        repeats = max(3.5 * max(twins, alike), 2 * self._cousins[self._family(trigger)])
+        repeats += 9 * self._shapes.sameness_under(trigger.target.href)
         repeats += 2.5 * max(0, self._shapes.mapped_with_shape(trigger.target.href) - 1)
         # A directory stays worth following for as long as a good share of its entries are new designs.
         staleness = 1.5 if trigger.repeated else 0.6 * run.stale / max(run.tries, 1)
-        return place + prospect + repeats + 0.2 * min(run.tries, 10) + staleness * min(run.stale, 4)
+        return place + prospect + repeats + 0.17 * min(run.tries, 10) + staleness * min(run.stale, 4)
 
     def _alike(self, href: str) -> int:
         """The pages like the one at this address that are mapped, or are being loaded by another tab."""

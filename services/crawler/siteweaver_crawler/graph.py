@@ -14,7 +14,7 @@ from siteweaver.v1.page_pb2 import HeldRequest, Page
 from siteweaver_crawler.compare import Comparer, Difference, Mark
 from siteweaver_crawler.frontier import Frontier
 from siteweaver_crawler.judges import Judges
-from siteweaver_crawler.sequels import carried_over
+from siteweaver_crawler.sequels import carried_over, unfolds
 from siteweaver_crawler.shapes import record_addresses
 from siteweaver_crawler.templates import Templates
 from siteweaver_crawler.triggers import Trigger, Way, triggers
@@ -64,7 +64,7 @@ class Graph:
             page = await load_page(self._store, state.observation)
             base = self._pages.get(canonical(page.url))
             revealed = (await self._difference(base, page)).marks if base or state.behind_write else None
-            self._enrol(state, attempt.source, page, revealed)
+            self._enrol(state, attempt.source, page, revealed, await self._unfolds(attempt.source, page))
             return page
 
         async def offer(state: State, page: Page, attempt: Attempt) -> None:
@@ -81,6 +81,11 @@ class Graph:
                 await offer(stored[attempt.target], page, attempt)
         for transition in self.map.transitions:
             self._note_arrival(transition)
+
+    async def _unfolds(self, source: str, page: Page) -> bool:
+        if not source or "#" not in page.url:
+            return False
+        return unfolds(await load_page(self._store, self.states[source].observation), page)
 
     async def _difference(self, base: State | None, page: Page) -> Difference:
         return self.comparer.difference(await load_page(self._store, base.observation) if base else Page(), page)
@@ -107,7 +112,7 @@ class Graph:
         observation = await store_observation(self._store, seen.page, seen.screenshot)
         state = self.map.states.add(id="s0", observation=observation, template="t0", addressable=True)
         state.split = split_of(item_key(seen.url, seen.url))
-        self._enrol(state, "", seen.page, None)
+        self._enrol(state, "", seen.page, None, False)
         await self._offer(state, seen.page, Attempt())
 
     async def add(self, trigger: Trigger, transition: Transition, page: Page, *, room: int) -> State | None:
@@ -115,6 +120,7 @@ class Graph:
         address, source = canonical(page.url), self.states[trigger.source]
         behind_write = source.behind_write or transition.HasField("sent")
         revealed = await self._revealed(transition, page, behind_write=behind_write)
+        unfolded = await self._unfolds(source.id, page)
         # Nothing is awaited until the state is enrolled, so two tabs cannot add one state twice.
         state = self._pages.get(address) if revealed is None else self._overlays.get((address, revealed))
         if state is source and not transition.HasField("sent"):
@@ -132,7 +138,7 @@ class Graph:
                 split=split_of(item_key(page.url, self.map.states[0].observation.url)),
                 behind_write=behind_write,
             )
-            self._enrol(state, source.id, page, revealed)
+            self._enrol(state, source.id, page, revealed, unfolded)
         assert state is not None
         self.link(trigger, transition, state)
         attempt = self.checkpoint.attempts.add(source=trigger.source, trigger=trigger.id, target=state.id)
@@ -175,7 +181,7 @@ class Graph:
             else self._overlay_templates.get(_overlay_key(page, revealed))
         )
 
-    def _enrol(self, state: State, parent: str, page: Page, revealed: frozenset[Mark] | None) -> None:
+    def _enrol(self, state: State, parent: str, page: Page, revealed: frozenset[Mark] | None, unfolded: bool) -> None:
         self.states[state.id] = state
         self._founders.setdefault(state.template, state.id)
         if revealed is None:
@@ -188,7 +194,7 @@ class Graph:
             self._overlays[canonical(page.url), revealed] = state
             self._opened[state.id] = revealed
             self._overlay_templates.setdefault(_overlay_key(page, revealed), state.template)
-        self.frontier.register(state, parent, record_addresses(page))
+        self.frontier.register(state, parent, record_addresses(page), unfolded=unfolded)
 
     async def _offer(self, state: State, page: Page, via: Attempt) -> list[Trigger]:
         carried: frozenset[Mark] = frozenset()

@@ -14,12 +14,20 @@ def carried_over(before: Page, opened: frozenset[Mark] | None, page: Page) -> fr
 
     `opened` is the menu or dialog that set `before` apart, if one did.
     """
-    old, new = canonical(before.url), canonical(page.url)
     had, has = marks_of(before), marks_of(page)
-    same_document = old.path.partition("/#")[0].rstrip("/") == new.path.partition("/#")[0].rstrip("/")
-    if _refines(before, page) or (same_document and _keeps(before, opened or had, has)):
+    if _refines(before, page) or (_file(before) == _file(page) and _keeps(before, opened or had, has)):
         return had & has
     return opened & has if opened and _keeps(before, opened, has) else frozenset()
+
+
+def unfolds(before: Page, page: Page) -> bool:
+    """Whether a part of the page has unfolded and only put its name in the fragment, as in an API's reference."""
+    moved = canonical(before.url).path != canonical(page.url).path
+    return moved and _file(before) == _file(page) and _keeps(before, marks_of(before), marks_of(page))
+
+
+def _file(page: Page) -> str:
+    return canonical(page.url).path.partition("/#")[0].rstrip("/")
 
 
 def _refines(before: Page, page: Page) -> bool:

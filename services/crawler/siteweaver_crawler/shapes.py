@@ -91,9 +91,13 @@ class Shapes:
         """How many mapped pages have this address's shape, whatever their design."""
         return self._templates.get(self.of(url), Counter()).total()
 
+    def folder_of(self, url: str) -> tuple[str, ...]:
+        """The first parts of an address's shape."""
+        return _folder(self.of(url)[0])
+
     def sameness_under(self, url: str) -> float:
         """From 0 to 1, how far the pages in this address's folder have repeated each other, as a file tree's do."""
-        counts = self._under.get(_folder(self.of(url)[0]), Counter())
+        counts = self._under.get(self.folder_of(url), Counter())
         return (counts.total() - len(counts)) / (counts.total() + 1)
 
     def of(self, url: str) -> Shape:

@@ -74,7 +74,9 @@ class Trigger:
     @property
     def id(self) -> str:
         """Unique among the triggers of its state."""
-        return f"{self.way} {self.target.slot} {self.target.name} {self.target.href} {self.value}" + "partly" * self.partly
+        return (
+            f"{self.way} {self.target.slot} {self.target.name} {self.target.href} {self.value}" + "partly" * self.partly
+        )
 
 
 def _way(branch: Branch, page: Page) -> Way | None:
@@ -157,7 +159,7 @@ async def triggers(
                     advances=not node.href and _ADVANCES.fullmatch(node.name) is not None,
                 )
                 found.setdefault(trigger.id, trigger)
-    again = [replace(one, partly=True, minor=True) for one in found.values() if one.searches and not via]
+    again = [replace(one, partly=True) for one in found.values() if one.searches and not via]
     is_fresh = revealed is None and not carried
     scrolls = [Trigger(state, Way.SCROLL, Target(), minor=True)] if page.below and is_fresh else []
     return [*found.values(), *again, *scrolls]
