@@ -12,6 +12,9 @@ from playwright.sync_api import Error, sync_playwright
 from routes import NEVER, local
 
 _PATIENCE_S = 8
+# innerText stops at a shadow root.
+_TEXT = """[document.body, ...[...document.querySelectorAll("*")].flatMap((host) => [...(host.shadowRoot?.children ?? [])])]
+    .map((part) => part?.innerText)"""
 
 
 class ReplayError(Exception):
@@ -53,8 +56,12 @@ def _only_read(browser, origin):
     session.send("Fetch.enable", {"patterns": [{"resourceType": kind} for kind in kinds]})
 
 
+def _key(cookie):
+    return cookie["name"], cookie["domain"], cookie["path"]
+
+
 def _text(page):
-    return [frame.evaluate("document.body?.innerText") for frame in page.frames]
+    return [frame.evaluate(_TEXT) for frame in page.frames]
 
 
 def _do(page, action, held=False):
@@ -112,8 +119,9 @@ def replay(site_map, transitions, login):
         context.set_default_timeout(_PATIENCE_S * 1000)
         context.set_default_navigation_timeout(30_000)
         for transition in transitions:
-            context.clear_cookies()
-            context.add_cookies(cookies)
+            # In one call: a worker's request between clearing and adding would be given a stranger's session.
+            added = [one for one in context.cookies() if _key(one) not in map(_key, cookies)]
+            context.add_cookies([*(one | {"expires": 1} for one in added), *cookies])
             page, stage = context.new_page(), "restoring: "
             stored = {"origin": origin.rstrip("/"), "storageTypes": "local_storage,indexeddb"}
             context.new_cdp_session(page).send("Storage.clearDataForOrigin", stored)

@@ -245,3 +245,28 @@ async def test_a_search_that_jumps_to_a_named_page_is_also_made_to_show_its_resu
     server.pages["/"] = f'<form action="/find"><input type="search" name="q"></form><ul>{cards}</ul>'
     server.pages.update({"/find": find, "*": "Tea"})
     assert set(paths(await crawl(server.url))) & {"/find?q=Assam", "/find?q=Sencha", "/find?q=Rooibos"}
+
+
+async def test_restoring_forgets_a_preference_and_never_drops_the_login(server, crawl, monkeypatch):
+    form = '<form method="post"><input name="user"><input type="password" name="pw"><button>Log in</button></form>'
+    menu = "".join(f'<a href="/{name}">{name.title()}</a> ' for name in ("one", "two", "three", "four", "five", "six"))
+    script = """<script>document.cookie = "theme=dark"; setInterval(() => fetch("/poll"), 2)</script>"""
+
+    def page(asked):
+        is_known = "sid=0123456789abcdef" in asked.headers.get("Cookie", "")
+        return f"<h1>{asked.path}</h1><nav>{menu}</nav>{script * (asked.path != '/')}" if is_known else redirect("/login")
+
+    def log_in(asked):
+        return form if asked.method == "GET" else redirect("/", **{"Set-Cookie": "sid=0123456789abcdef"})
+
+    server.pages.update({"/login": log_in, "/poll": "", "/favicon.ico": Reply("", 404), "*": page})
+    monkeypatch.setenv("TEST_PASSWORD", "correct-horse-9")
+    login = Login(url=server.url + "login", username="me", password_env="TEST_PASSWORD")
+    await crawl(Site(url=server.url, login=login))
+
+    def cookies(path):
+        return [asked.headers.get("Cookie", "") for asked in server.asked if asked.path == path]
+
+    assert cookies("/poll")
+    assert all("sid=" in sent for sent in cookies("/poll"))
+    assert not any("theme=" in sent for sent in cookies("/"))

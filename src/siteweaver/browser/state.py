@@ -73,8 +73,11 @@ class LoginState:
             one["origin"]: [[item["name"], item["value"]] for item in one["localStorage"]]
             for one in self.storage["origins"]
         }
-        await page.context.clear_cookies()
-        await page.context.add_cookies(self.storage["cookies"])  # type: ignore[arg-type]
+        # The login's cookies are never cleared: a request made meanwhile would be given a stranger's session.
+        kept = {(one["name"], one["domain"], one["path"]) for one in self.storage["cookies"]}
+        added = [one for one in await page.context.cookies() if (one["name"], one["domain"], one["path"]) not in kept]
+        expired = [{**one, "expires": 1} for one in added]
+        await page.context.add_cookies([*expired, *self.storage["cookies"]])  # type: ignore[list-item]
         if page.url.startswith("http"):
             await page.evaluate(script.source("forget"), {"local": local, "session": self.session_storage})
 
