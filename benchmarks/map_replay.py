@@ -13,8 +13,8 @@ from routes import NEVER, local
 
 _PATIENCE_S = 8
 # innerText stops at a shadow root.
-_TEXT = """[document.body, ...[...document.querySelectorAll("*")].flatMap((host) => [...(host.shadowRoot?.children ?? [])])]
-    .map((part) => part?.innerText)"""
+_TEXT = """[...document.querySelectorAll("*")].flatMap((host) => [...(host.shadowRoot?.children ?? [])])
+    .concat(document.body).map((part) => part?.innerText)"""
 
 
 class ReplayError(Exception):

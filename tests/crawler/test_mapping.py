@@ -254,7 +254,9 @@ async def test_restoring_forgets_a_preference_and_never_drops_the_login(server, 
 
     def page(asked):
         is_known = "sid=0123456789abcdef" in asked.headers.get("Cookie", "")
-        return f"<h1>{asked.path}</h1><nav>{menu}</nav>{script * (asked.path != '/')}" if is_known else redirect("/login")
+        return (
+            f"<h1>{asked.path}</h1><nav>{menu}</nav>{script * (asked.path != '/')}" if is_known else redirect("/login")
+        )
 
     def log_in(asked):
         return form if asked.method == "GET" else redirect("/", **{"Set-Cookie": "sid=0123456789abcdef"})
@@ -270,3 +272,14 @@ async def test_restoring_forgets_a_preference_and_never_drops_the_login(server, 
     assert cookies("/poll")
     assert all("sid=" in sent for sent in cookies("/poll"))
     assert not any("theme=" in sent for sent in cookies("/"))
+
+
+@pytest.mark.parametrize("address", ["/{name}", "/tool/{number}"])
+async def test_cards_that_each_open_another_design_are_all_opened(server, crawl, address):
+    names = ["billing", "audit", "staff", "stock", "trade", "travel"]
+    hrefs = {address.format(name=name, number=number): name for number, name in enumerate(names)}
+    cards = "".join(f'<li><h2>{name}</h2><p>All about it</p><a href="{href}">Open</a>' for href, name in hrefs.items())
+    server.pages["/"] = f"<h1>Tools</h1><ul>{cards}</ul>"
+    for href, name in hrefs.items():
+        server.pages[href] = f"<h1>{name}</h1>" + "".join(f'<p class="{name}-{part}">{part}</p>' for part in "abcdef")
+    assert set(paths(await crawl(server.url))) == {"/", *hrefs}

@@ -75,7 +75,7 @@ class Graph:
             is_new = bool(attempt.target) and attempt.target not in self.states
             page = await enrol(stored[attempt.target], attempt) if is_new else None
             if trigger := offered.pop((attempt.source, attempt.trigger), None):
-                self.frontier.begin(trigger)
+                self.frontier.registry.begin(trigger)
                 self._tell_frontier(trigger, self.states.get(attempt.target), is_new=is_new)
             if page:
                 await offer(stored[attempt.target], page, attempt)
@@ -194,7 +194,7 @@ class Graph:
             self._overlays[canonical(page.url), revealed] = state
             self._opened[state.id] = revealed
             self._overlay_templates.setdefault(_overlay_key(page, revealed), state.template)
-        self.frontier.register(state, parent, record_addresses(page), unfolded=unfolded)
+        self.frontier.registry.register(state, parent, record_addresses(page), unfolded=unfolded)
 
     async def _offer(self, state: State, page: Page, via: Attempt) -> list[Trigger]:
         carried: frozenset[Mark] = frozenset()
