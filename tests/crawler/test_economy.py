@@ -130,3 +130,14 @@ async def test_rows_that_unfold_and_name_themselves_in_the_fragment_are_sampled(
         (onhashchange = () => location.hash && (document.getElementById(location.hash.slice(2)).hidden = false))()
     </script>"""
     assert 2 <= len((await crawl(server.url)).states) <= 4
+
+
+async def test_a_small_budget_opens_two_items_of_the_start_page(server, crawl):
+    def page(asked):
+        tabs = "".join(f'<a href="{asked.path}/{word}">{word}</a> ' for word in WORDS[:4])
+        design = "item" if asked.path[-1].isdigit() else asked.path.replace("/", "-")
+        return f"<nav>{tabs}</nav><h1>{asked.path}</h1>" + "".join(f'<p class="{design}-{x}">{x}</p>' for x in "abcd")
+
+    rows = "".join(f'<li><a href="/item/{n}">Thing {n}</a> €{n}' for n in range(9))
+    server.pages.update({"/": f"<h1>Things</h1><ul>{rows}</ul>", "*": page})
+    assert sum(path[-1].isdigit() for path in paths(await crawl(server.url, max_states=8))) == 2

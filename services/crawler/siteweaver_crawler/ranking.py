@@ -55,6 +55,9 @@ def _control_wear(trigger: Trigger, registry: Registry) -> float:
 
 def _link_wear(link: Trigger, registry: Registry) -> float:
     run, shapes, href = registry.run_of(link), registry.shapes, link.target.href
+    # It takes two items to tell their design from their data, and most tasks are about those of the start page.
+    if link.leads and run.tries == 1 and registry.places[link.source].state.depth == 0:
+        return 0.0
     repeats = max(3.5 * max(registry.twins(link), registry.alike(link)), 2 * registry.cousins(link))
     repeats += 9 * shapes.sameness_under(href) + 2.5 * max(0, shapes.mapped_with_shape(href) - 1)
     # A directory stays worth following for as long as a good share of its entries are new designs.
