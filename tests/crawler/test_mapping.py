@@ -119,7 +119,10 @@ async def test_a_state_whose_address_does_not_load_is_restored_by_its_path(serve
         function go() { history.pushState(0, "", "/inside"); app.innerHTML = '<a href="/x">Left</a><p><a href="/y">Right</a>' }
     </script>"""
     server.pages.update({"/x": "<h1>X</h1>", "/y": "<h1>Y</h1>"})
-    assert set(paths(await crawl(server.url))) == {"/", "/inside", "/x", "/y"}
+    site_map = await crawl(server.url)
+
+    addressable = dict(zip(paths(site_map), (state.addressable for state in site_map.states), strict=True))
+    assert addressable == {"/": True, "/inside": False, "/x": True, "/y": True}
 
 
 async def test_a_login_that_expires_is_renewed_and_the_login_page_is_not_mapped(server, crawl, monkeypatch):
@@ -203,3 +206,80 @@ async def test_a_start_page_that_reads_by_post_names_the_line_that_would_allow_i
     </script>"""
     with pytest.raises(SiteError, match=r'"POST \*/api/list"'):
         await crawl(server.url)
+
+
+async def test_a_button_that_goes_back_is_no_transition(server, crawl):
+    server.pages["/"] = '<a href="/form">Write to us</a>'
+    server.pages["/form"] = '<h1>Form</h1><button onclick="history.back()">Never mind</button>'
+    assert edges(await crawl(server.url, depth_first=True)) == {("/", "Write to us", "/form")}
+
+
+async def test_a_menu_that_stays_open_is_not_tried_again_at_the_address_that_it_made(server, crawl):
+    server.pages["/"] = """<h1>Photos</h1><button onclick="tags.hidden = false">Tags</button><div id="tags" hidden>
+        <p class="a"><button onclick="pick('sea')">Sea</button><p class="b"><button onclick="pick('hills')">Hills</button></div>
+        <script>function pick(tag) { history.pushState(0, "", (location.search || "?") + tag + "=yes&") }</script>"""
+    site_map = await crawl(server.url)
+
+    assert edges(site_map) == {("/", "Tags", "/"), ("/", "Sea", "/?sea=yes&"), ("/", "Hills", "/?hills=yes&")}
+
+
+async def test_views_of_one_address_each_try_the_button_that_they_share(server, crawl):
+    server.pages["/"] = """<main id="app"><button onclick="show('plans')">Plans</button></main><script>
+        function show(name) {
+            app.innerHTML = `<h1>${name}</h1><p class="a"><button onclick="show('people')">People</button>
+                <p class="b"><button onclick="location = '/${name}'">Details</button><p class="${name}">${name}</p>`;
+        }
+    </script>"""
+    server.pages["*"] = "<h1>Details</h1>"
+    assert {"/plans", "/people"} <= set(paths(await crawl(server.url)))
+
+
+async def test_a_search_that_jumps_to_a_named_page_is_also_made_to_show_its_results(server, crawl):
+    names = ["Black Assam", "Green Sencha", "Red Rooibos"]
+    cards = "".join(f'<li><a href="/tea/{n}">{name}</a> €3' for n, name in enumerate(names))
+
+    def find(asked):
+        words = asked.query["q"]
+        return redirect(f"/tea/{names.index(words)}") if words in names else "<h1>Results</h1>"
+
+    server.pages["/"] = f'<form action="/find"><input type="search" name="q"></form><ul>{cards}</ul>'
+    server.pages.update({"/find": find, "*": "Tea"})
+    assert set(paths(await crawl(server.url))) & {"/find?q=Assam", "/find?q=Sencha", "/find?q=Rooibos"}
+
+
+async def test_restoring_forgets_a_preference_and_never_drops_the_login(server, crawl, monkeypatch):
+    form = '<form method="post"><input name="user"><input type="password" name="pw"><button>Log in</button></form>'
+    menu = "".join(f'<a href="/{name}">{name.title()}</a> ' for name in ("one", "two", "three", "four", "five", "six"))
+    script = """<script>document.cookie = "theme=dark"; setInterval(() => fetch("/poll"), 2)</script>"""
+
+    def page(asked):
+        is_known = "sid=0123456789abcdef" in asked.headers.get("Cookie", "")
+        return (
+            f"<h1>{asked.path}</h1><nav>{menu}</nav>{script * (asked.path != '/')}" if is_known else redirect("/login")
+        )
+
+    def log_in(asked):
+        return form if asked.method == "GET" else redirect("/", **{"Set-Cookie": "sid=0123456789abcdef"})
+
+    server.pages.update({"/login": log_in, "/poll": "", "/favicon.ico": Reply("", 404), "*": page})
+    monkeypatch.setenv("TEST_PASSWORD", "correct-horse-9")
+    login = Login(url=server.url + "login", username="me", password_env="TEST_PASSWORD")
+    await crawl(Site(url=server.url, login=login))
+
+    def cookies(path):
+        return [asked.headers.get("Cookie", "") for asked in server.asked if asked.path == path]
+
+    assert cookies("/poll")
+    assert all("sid=" in sent for sent in cookies("/poll"))
+    assert not any("theme=" in sent for sent in cookies("/"))
+
+
+@pytest.mark.parametrize("address", ["/{name}", "/tool/{number}"])
+async def test_cards_that_each_open_another_design_are_all_opened(server, crawl, address):
+    names = ["billing", "audit", "staff", "stock", "trade", "travel"]
+    hrefs = {address.format(name=name, number=number): name for number, name in enumerate(names)}
+    cards = "".join(f'<li><h2>{name}</h2><p>All about it</p><a href="{href}">Open</a>' for href, name in hrefs.items())
+    server.pages["/"] = f"<h1>Tools</h1><ul>{cards}</ul>"
+    for href, name in hrefs.items():
+        server.pages[href] = f"<h1>{name}</h1>" + "".join(f'<p class="{name}-{part}">{part}</p>' for part in "abcdef")
+    assert set(paths(await crawl(server.url))) == {"/", *hrefs}
