@@ -2,7 +2,7 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -10,38 +10,20 @@ from typing import BinaryIO
 
 from siteweaver.errors import BadInputError
 from siteweaver.formats import rows
-from siteweaver.formats.messages import Exchange, render_exchange, render_step
+from siteweaver.formats.examples import STAGE_FILES, examples
+from siteweaver.formats.messages import Exchange
 
 _MARKER = ".siteweaver-trl"
 _SPLITS = ("train", "validation", "test")
-_STAGES = ("prior", "agent")
 
 
 def export_trl(run: Path, target: Path) -> dict[str, int]:
     """Export a run's public files. Returns the rows in each file; a split with none has no file."""
     _clear(target)
-    return {**_write(run, target, "prior", _prior(run)), **_write(run, target, "agent", _agent(run))}
-
-
-def _prior(run: Path) -> Iterator[tuple[str, Exchange]]:
-    for sample in rows.read_rows(run / rows.PRIOR_FILE):
-        yield sample["split"], render_exchange(sample["images"], sample["prompt"], sample["completion"])
-
-
-def _agent(run: Path) -> Iterator[tuple[str, Exchange]]:
-    for pair in rows.read_rows(run / rows.PAIRS_FILE):
-        actions = [rows.row_action(step["action"]) for step in pair["steps"]]
-        for index, step in enumerate(pair["steps"]):
-            exchange = render_step(
-                task=pair["task"],
-                history=actions[:index],
-                url=step["url"],
-                tree=step["tree"],
-                screenshot=step["screenshot"],
-                reasoning=step["reasoning"],
-                action=actions[index],
-            )
-            yield pair["split"], exchange
+    counts: dict[str, int] = {}
+    for stage, file in STAGE_FILES.items():
+        counts |= _write(run, target, stage, examples(stage, rows.read_rows(run / file)))
+    return counts
 
 
 def _write(run: Path, target: Path, stage: str, exchanges: Iterable[tuple[str, Exchange]]) -> dict[str, int]:
@@ -78,9 +60,9 @@ def _clear(target: Path) -> None:
         raise BadInputError(f"{target} holds something other than a trl export. Choose a new or empty --to folder.")
     target.mkdir(parents=True, exist_ok=True)
     (target / _MARKER).touch()
-    for folder in (*_STAGES, "images"):
+    for folder in (*STAGE_FILES, "images"):
         (target / folder).mkdir(exist_ok=True)
-    for stage in _STAGES:
+    for stage in STAGE_FILES:
         for split in _SPLITS:
             (target / stage / f"{split}.jsonl").unlink(missing_ok=True)
             (target / stage / f"{split}.partial").unlink(missing_ok=True)

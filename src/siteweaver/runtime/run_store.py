@@ -57,10 +57,16 @@ class RunStore:
 
     async def save(self, name: str, message: Message) -> None:
         """Replace a checkpoint."""
-        await self._store.put(f"{self._prefix}store/saved/{name}", serialized(message))
+        await self.save_bytes(name, serialized(message))
+
+    async def save_bytes(self, name: str, data: bytes) -> None:
+        await self._store.put(f"{self._prefix}store/saved/{name}", data)
+
+    async def load_bytes(self, name: str) -> bytes | None:
+        return await self._store.get(f"{self._prefix}store/saved/{name}")
 
     async def load(self, name: str, kind: type[M]) -> M | None:
-        data = await self._store.get(f"{self._prefix}store/saved/{name}")
+        data = await self.load_bytes(name)
         try:
             return None if data is None else kind.FromString(data)
         except DecodeError as error:
@@ -89,6 +95,12 @@ class RunStore:
     async def put_public(self, name: str, chunks: AsyncIterable[bytes]) -> None:
         """Replace one of the files that users read."""
         await self._store.put_stream(self._prefix + name, chunks)
+
+    async def get_public(self, name: str) -> bytes | None:
+        return await self._store.get(self._prefix + name)
+
+    async def delete_public(self, name: str) -> None:
+        await self._store.delete(self._prefix + name)
 
 
 def _damaged(path: str) -> SiteweaverError:

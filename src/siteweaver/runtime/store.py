@@ -4,7 +4,7 @@ import asyncio
 import os
 import re
 import uuid
-from collections.abc import AsyncIterable, Iterator
+from collections.abc import AsyncIterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, Protocol
@@ -107,3 +107,35 @@ class FolderStore:
         if not _KEY.fullmatch(key):
             raise ValueError(f"{key!r} is not a store key")
         return self._root / key
+
+
+class MountedStore:
+    """A store with others mounted at its top-level folders, so that a service can be given several run folders."""
+
+    def __init__(self, root: Store, mounts: Mapping[str, Store]) -> None:
+        self._root = root
+        self._mounts = mounts
+
+    async def get(self, key: str) -> bytes | None:
+        store, key = self._find(key)
+        return await store.get(key)
+
+    async def put(self, key: str, data: bytes) -> None:
+        store, key = self._find(key)
+        await store.put(key, data)
+
+    async def put_stream(self, key: str, chunks: AsyncIterable[bytes]) -> None:
+        store, key = self._find(key)
+        await store.put_stream(key, chunks)
+
+    async def delete(self, key: str) -> None:
+        store, key = self._find(key)
+        await store.delete(key)
+
+    async def keys(self, folder: str) -> list[str]:
+        store, folder = self._find(folder)
+        return await store.keys(folder)
+
+    def _find(self, key: str) -> tuple[Store, str]:
+        top, _, rest = key.partition("/")
+        return (self._mounts[top], rest) if top in self._mounts else (self._root, key)

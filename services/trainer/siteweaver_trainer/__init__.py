@@ -1,0 +1,1 @@
+"""The trainer: fine-tunes a student, and runs one in this process."""

@@ -1,0 +1,51 @@
+"""The trainer's RPCs. Every command loads this module, so torch is imported only by the first call."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from siteweaver.errors import SiteweaverError
+from siteweaver.runtime import Context
+from siteweaver.v1.trainer_pb2 import CompleteRequest, CompleteResponse, TrainRequest, TrainResponse
+from siteweaver_trainer.lane import in_lane
+
+if TYPE_CHECKING:
+    from siteweaver_trainer.answering import Answerer
+
+_TRAIN_EXTRA = ("torch", "torchvision", "transformers", "peft", "accelerate")
+
+
+class Trainer:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._training = asyncio.Lock()
+        self._answerer: Answerer | None = None
+
+    async def Train(self, request: TrainRequest, _context: object = None) -> AsyncIterator[TrainResponse]:
+        stage = await in_lane(_with_torch, "stage")
+        stores = [self._context.store(run) for run in (request.run, *request.more_runs)]
+        async with self._training:
+            if self._answerer:
+                await self._answerer.unload()
+            async with aclosing(stage.train_stage(stores, request.stage, request.settings)) as responses:
+                async for response in responses:
+                    yield response
+
+    async def Complete(self, request: CompleteRequest, _context: object = None) -> CompleteResponse:
+        if self._answerer is None:
+            answering = await in_lane(_with_torch, "answering")
+            self._answerer = self._answerer or answering.Answerer()
+        return CompleteResponse(text=await self._answerer.complete(self._context.store(request.run), request))
+
+
+def _with_torch(module: str) -> ModuleType:
+    if missing := [name for name in _TRAIN_EXTRA if find_spec(name) is None]:
+        raise SiteweaverError(
+            f"Training or running a model needs the `train` extra, and {missing[0]} is not installed. "
+            'In Siteweaver\'s folder, run: pip install ".[train]"'
+        )
+    return import_module(f"siteweaver_trainer.{module}")

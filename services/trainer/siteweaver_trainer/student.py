@@ -1,0 +1,96 @@
+"""A base model that stays loaded, and answers alone or with any of its adapters. It is not for two threads."""
+
+import json
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from peft import LoraConfig, get_peft_model
+from safetensors.torch import load
+
+from siteweaver.errors import BadInputError
+from siteweaver.formats.messages import render_exchange
+from siteweaver_trainer import lora, models
+from siteweaver_trainer.inputs import Encoder
+
+_MOST_ADAPTERS = 4
+_FEATURE_BYTES = 2**29
+
+
+@dataclass(frozen=True)
+class Adapter:
+    stage: str
+    config: bytes
+    weights: bytes
+
+
+class Student:
+    def __init__(self, model: str) -> None:
+        models.require_fit(model, training=False)
+        self.model = model
+        self._base = models.load_model(model)
+        self._processor = models.load_processor(model)
+        self._encoders: dict[str, Encoder] = {}
+        self._adapted: Any = None
+        self._adapters: list[str] = []
+
+    def has(self, name: str) -> bool:
+        return name in self._adapters
+
+    def add(self, name: str, adapter: Adapter) -> None:
+        config = LoraConfig.from_peft_type(**json.loads(adapter.config))
+        if self._adapted is None:
+            self._adapted = get_peft_model(self._base, config, adapter_name=name)
+        else:
+            self._adapted.add_adapter(name, config)
+        self._adapted.eval().set_adapter(name, inference_mode=True)
+        try:
+            lora.load_weights(self._adapted, name, load(adapter.weights), adapter.stage)
+            if not lora.has_effect(self._adapted):
+                raise BadInputError(f"The {adapter.stage} adapter loads but changes nothing. Train it again.")
+        except BaseException:
+            self._remove(name)
+            raise
+        self._adapters.append(name)
+        if len(self._adapters) > _MOST_ADAPTERS:
+            self._remove(self._adapters.pop(0))
+
+    def reply(
+        self, adapter: str, image_options: dict[str, Any], images: list[tuple[str, bytes]], prompt: str, most: int
+    ) -> str:
+        """`adapter` is the name that one was added under, or empty for the base model."""
+        encoder = self._encoder(image_options)
+        read = dict(images).__getitem__
+        sample = encoder.sample(render_exchange([key for key, _ in images], prompt, ""), read)
+        if sample is None:
+            raise BadInputError(f"The prompt does not fit in the model's {encoder.context} tokens, even with no tree.")
+        if adapter and self._adapted.active_adapter != adapter:
+            self._adapted.set_adapter(adapter, inference_mode=True)
+        with (
+            torch.inference_mode(),
+            self._adapted.disable_adapter() if self._adapted and not adapter else nullcontext(),
+        ):
+            inputs = encoder.inputs(sample.prompt, sample.images, read)
+            written = self._base.generate(
+                **inputs,
+                attention_mask=torch.ones_like(inputs["input_ids"]),
+                max_new_tokens=min(most, encoder.context - len(sample.prompt)),
+                do_sample=False,
+                repetition_penalty=1.0,
+            )
+        return encoder.decoded(written[0, len(sample.prompt) :])
+
+    def _encoder(self, image_options: dict[str, Any]) -> Encoder:
+        key = json.dumps(image_options, sort_keys=True)
+        if key not in self._encoders:
+            self._encoders[key] = Encoder(self._base, self._processor, image_options, _FEATURE_BYTES)
+        return self._encoders[key]
+
+    def _remove(self, name: str) -> None:
+        if self._adapters:
+            self._adapted.set_adapter(self._adapters[-1], inference_mode=True)
+            self._adapted.delete_adapter(name)
+        else:
+            self._adapted.unload()
+            self._adapted = None
