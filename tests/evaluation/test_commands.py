@@ -12,14 +12,19 @@ from siteweaver.actions import notation
 from siteweaver.formats.rows import row_action
 from siteweaver.likeness import Wordings
 from siteweaver.pages.addresses import canonical
+from siteweaver.runtime import FolderStore, embedded
 from siteweaver.splits import split_of
 from siteweaver.v1.map_pb2 import SPLIT_TRAIN
+from siteweaver.v1.proposer_pb2 import ProposeRequest, ProposeResponse
+from siteweaver_coordinator.ledger import Ledger
+from siteweaver_proposer.service import Proposer
 from tests.servers import PageServer, Reply
 from tests.synthesis.reader import Reader
 from tests.synthesis.requests import Request
 from tests.teacher_gateway.scripted import error, says
 from tests.test_whole_job import Shop
 
+TASKS = 14
 BASE = "some/base-model"
 HELD_OUT = ("--split", "test", "--split", "validation")
 
@@ -45,12 +50,24 @@ class StudentServer(PageServer):
         return says(self.reply(body["model"], body["messages"][0]["content"][-1]["text"]))
 
 
+async def propose_many_held_out(folder):
+    """Of a run's first few tasks, hardly any would be."""
+    async with embedded(FolderStore(folder), {}) as runtime:
+        ledger = await Ledger.read(store := runtime.context.store(""))
+        tasks = (await Proposer(runtime.context).Propose(ProposeRequest(map=ledger.map_key, count=120))).tasks
+        held_out = [task for task in tasks if task.split != SPLIT_TRAIN][:10]
+        chosen = ProposeResponse(tasks=[*held_out, *(task for task in tasks if task.split == SPLIT_TRAIN)][:TASKS])
+        await store.record_result(ledger.next_list_key("chosen"), await store.put_message(chosen))
+
+
 @pytest.fixture(scope="module")
-def made(tmp_path_factory):
+async def made(tmp_path_factory):
     with contextlib.ExitStack() as stack:
         shop = Shop(tmp_path_factory.mktemp("scored"))
         shop.serve(stack)
-        shop.run("run", "site.toml", "--out", "made", "--max-states", "36", "--max-tasks", "30")
+        shop.run("crawl", "site.toml", "--out", "made", "--max-states", "36")
+        await propose_many_held_out(shop.folder / "made")
+        shop.run("run", "site.toml", "--out", "made", "--max-tasks", str(TASKS))
         shop.settings = (shop.folder / "site.toml").read_text()
         yield shop
 
@@ -104,7 +121,7 @@ def test_base_is_shown_beside_adapted_and_the_failures_are_kept(shop):
     assert scores["adapted_interval"][0] < scores["adapted"] == (len(held_out) - 1) / len(held_out)
     assert sum(group["tasks"] for group in scores["groups"].values()) == len(held_out)
     assert json.loads((shop.out / "report.json").read_text())["eval"] == scores
-    failures = [row for row in shop.rows("eval/test+validation-failures.jsonl") if row["model"] == "adapted"]
+    failures = [row for row in shop.rows("eval/test-validation-failures.jsonl") if row["model"] == "adapted"]
     assert [(row["task"], "no action" in row["failure"]) for row in failures] == [(fumbled, True)]
     assert list(shop.student.loaded.values()) == ["/mounted/adapters/agent"]
     assert f"| all | {len(held_out)} | 0%" in (shop.out / "adapters/agent/README.md").read_text()
@@ -198,7 +215,9 @@ def test_m_ui_proposes_in_turn_with_m1_and_its_unusable_proposals_are_replaced(s
     shop.student.reply = reply
     with (shop.folder / "site.toml").open("a") as settings:
         settings.write(f'[teacher.m1]\nbase_url = "{teacher.url}v1"\nmodel = "small"\n')
-    report = result(shop.run("run", "site.toml", "--out", "out", "--max-tasks", "36", "--workers", "1", "--json"))
+    report = result(
+        shop.run("run", "site.toml", "--out", "out", "--max-tasks", str(TASKS + 6), "--workers", "1", "--json")
+    )
     assert report["proposed_by"]["student"] >= 1
     assert report["proposed_by"]["student"] + report["proposed_by"]["teacher"] == 6
     assert report["replaced"]["unusable"] >= 2

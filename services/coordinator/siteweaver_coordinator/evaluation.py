@@ -22,7 +22,7 @@ async def evaluate(
 ) -> AsyncIterator[EvaluateRunResponse]:
     """Direct calls, not work items: a score on the site as it is now must never come from the store."""
     tests: list[Callable[[Student], Awaitable[exams.Mark]]]
-    on = "+".join(map(rows.split_name, request.splits))
+    on = "-".join(map(rows.split_name, request.splits))
     if request.ui_test:
         on = "ui"
 

@@ -1,6 +1,6 @@
 """The map while it grows: adds states and transitions, and keeps the frontier in step with them."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from siteweaver.browser import Seen, Session
 from siteweaver.observations import load_page, store_observation
@@ -135,7 +135,7 @@ class Graph:
                 template=self._template(page, revealed) or f"t{len(self._founders)}",
                 depth=source.depth + 1,
                 addressable=revealed is None and "REDACTED" not in page.url,
-                split=split_of(item_key(page.url, self.map.states[0].observation.url)),
+                split=split_of(item_key(page.url, self.map.states[0].observation.url, self._record_urls())),
                 behind_write=behind_write,
             )
             self._enrol(state, source.id, page, revealed, unfolded)
@@ -180,6 +180,9 @@ class Graph:
             if revealed is None
             else self._overlay_templates.get(_overlay_key(page, revealed))
         )
+
+    def _record_urls(self) -> Iterator[str]:
+        return (self.states[state].observation.url for state in self._describing)
 
     def _enrol(self, state: State, parent: str, page: Page, revealed: frozenset[Mark] | None, unfolded: bool) -> None:
         self.states[state.id] = state

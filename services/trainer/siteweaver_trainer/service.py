@@ -4,19 +4,16 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from siteweaver.errors import SiteweaverError
+from siteweaver.extras import require_training
 from siteweaver.runtime import Context
 from siteweaver.v1.trainer_pb2 import CompleteRequest, CompleteResponse, TrainRequest, TrainResponse
 from siteweaver_trainer.lane import in_lane
 
 if TYPE_CHECKING:
     from siteweaver_trainer.answering import Answerer
-
-_TRAIN_EXTRA = ("torch", "torchvision", "transformers", "peft", "accelerate")
 
 
 class Trainer:
@@ -43,9 +40,5 @@ class Trainer:
 
 
 def _with_torch(module: str) -> ModuleType:
-    if missing := [name for name in _TRAIN_EXTRA if find_spec(name) is None]:
-        raise SiteweaverError(
-            f"Training or running a model needs the `train` extra, and {missing[0]} is not installed. "
-            'In Siteweaver\'s folder, run: pip install ".[train]"'
-        )
+    require_training()
     return import_module(f"siteweaver_trainer.{module}")

@@ -165,7 +165,11 @@ def train(
     from siteweaver.v1.trainer_pb2 import TrainingSettings
 
     settings = TrainingSettings(
-        model=model or "", epochs=epochs or 0, max_samples=max_samples or 0, learning_rate=learning_rate or 0, batch_size=batch_size or 0
+        model=model or "",
+        epochs=epochs or 0,
+        max_samples=max_samples or 0,
+        learning_rate=learning_rate or 0,
+        batch_size=batch_size or 0,
     )
     training.train(folders, [stage] if stage else list(Stage), settings, json)
 

@@ -11,7 +11,9 @@ from siteweaver.v1 import coordinator_pb2 as api
 from siteweaver.v1.run_pb2 import Report, RunSpec
 
 
-async def follow(spec: RunSpec, folder: Path, workers: int, gateway: ServiceFactory | None, m_ui: Students | None = None) -> Report:
+async def follow(
+    spec: RunSpec, folder: Path, workers: int, gateway: ServiceFactory | None, m_ui: Students | None = None
+) -> Report:
     async with connected(folder, workers=workers, gateway=gateway) as (coordinator, runtime):
         if m_ui:
             await m_ui.load_adapter(runtime.context)

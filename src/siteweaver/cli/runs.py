@@ -4,23 +4,23 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+from siteweaver.cli import evaluating
 from siteweaver.cli.connection import INTERRUPTED, complete, gateway_to, stored_run
 from siteweaver.cli.demo_site import demo_site
 from siteweaver.cli.following import follow
 from siteweaver.cli.run_folder import claimed
+from siteweaver.cli.students import students
 from siteweaver.cli.summary import summary
 from siteweaver.cli.terminal import note, say, say_json
-from siteweaver.cli import evaluating
-from siteweaver.cli.students import students
 from siteweaver.cli.training import train_stages
-from siteweaver.v1.trainer_pb2 import TrainingSettings
-from siteweaver.extras import missing_for_training, require_training
 from siteweaver.errors import BadInputError, TooFewError
+from siteweaver.extras import missing_for_training, require_training
 from siteweaver.formats.rows import report_row
 from siteweaver.runtime.failures import to_error
 from siteweaver.settings import load_spec, load_teachers
 from siteweaver.v1.run_pb2 import Report, RunSpec, RunStatus
 from siteweaver.v1.teacher_gateway_pb2 import Teachers
+from siteweaver.v1.trainer_pb2 import TrainingSettings
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,6 @@ class Options:
         spec.max_tasks = self.max_tasks or spec.max_tasks
         if self.budget is not None:
             spec.budget_usd = self.budget
-
 
 
 def demo(options: Options, allow_writes: bool) -> None:

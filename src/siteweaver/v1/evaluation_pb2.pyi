@@ -187,7 +187,7 @@ class Evaluation(_message.Message):
     model: _builtins.str
     """The base model."""
     on: _builtins.str
-    """What was taken: `test`, `validation`, `webarena` or `ui`, joined by `+`."""
+    """What was taken: `test`, `validation`, `webarena` or `ui`, joined by `-`."""
     @_builtins.property
     def scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___Score]:
         """`all` comes first."""
