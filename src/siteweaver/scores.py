@@ -2,7 +2,7 @@
 
 import math
 
-from siteweaver.v1.evaluation_pb2 import Evaluation
+from siteweaver.v1.evaluation_pb2 import Evaluation, Score
 
 _Z = 1.959964
 
@@ -14,15 +14,22 @@ def interval(right: int, tasks: int) -> tuple[float, float]:
     return round(max(middle - half, 0), 4), round(min(middle + half, 1), 4)
 
 
+def right(score: Score) -> dict[str, int | None]:
+    """By each model. None for one that was not run."""
+    return {
+        "base": score.base if score.HasField("base") else None,
+        "adapted": score.adapted if score.HasField("adapted") else None,
+    }
+
+
 def table(evaluation: Evaluation) -> list[list[str]]:
     """A heading and a row for each group."""
 
-    def rate(right: int, tasks: int) -> str:
-        low, high = interval(right, tasks)
-        return f"{right / tasks:.0%} ({low:.0%} to {high:.0%})"
+    def rate(count: int | None, tasks: int) -> str:
+        return "-" if count is None else "{:.0%} ({:.0%} to {:.0%})".format(count / tasks, *interval(count, tasks))
 
-    lines = [[evaluation.on, "tasks", "base", "adapted"]]
-    for one in evaluation.scores:
-        adapted = rate(one.adapted, one.tasks) if one.HasField("adapted") else "-"
-        lines.append([one.group.replace("_", " "), str(one.tasks), rate(one.base, one.tasks), adapted])
-    return lines
+    rows = (
+        [one.group.replace("_", " "), str(one.tasks), *(rate(count, one.tasks) for count in right(one).values())]
+        for one in evaluation.scores
+    )
+    return [[evaluation.on, "tasks", "base", "adapted"], *rows]

@@ -62,7 +62,12 @@ def scores(marks: Sequence[Mark]) -> list[Score]:
 
     def score(group: str, among: Sequence[Mark]) -> Score:
         base, adapted = ([m.failure is None for m in among if bool(m.student.adapter) == has] for has in (False, True))
-        return Score(group=group, tasks=len(base), base=sum(base), adapted=sum(adapted) if adapted else None)
+        return Score(
+            group=group,
+            tasks=len(base or adapted),
+            base=sum(base) if base else None,
+            adapted=sum(adapted) if adapted else None,
+        )
 
     groups = sorted({mark.group for mark in marks} - {""})
     return [score("all", marks), *(score(group, [m for m in marks if m.group == group]) for group in groups)]

@@ -25,8 +25,10 @@ class Answerer:
         if request.max_tokens < 0:
             raise BadInputError(f"max_tokens must be a positive number, not {request.max_tokens}.")
         shelf, record = await _adapter(store, request)
-        model = models.located(request.model) if request.model else await shelf.model(record) if record else ""
-        model = model or models.default_model()
+        if record and request.model in ("", record.model):
+            model = await shelf.model(record)
+        else:
+            model = models.located(request.model) if request.model else models.default_model()
         images = [(key, await store.get_blob(key)) for key in request.images]
         async with self._turn:
             if self._student is None or self._student.model != model:

@@ -182,6 +182,7 @@ def evaluate(
     split: Annotated[list[HeldOut] | None, typer.Option(help="The pairs to use. May be given twice.")] = None,
     tasks: Annotated[Path | None, typer.Option(metavar="FILE", help="Use a WebArena task file instead.")] = None,
     ui_test: Annotated[bool, typer.Option("--ui-test", help="Ask questions about the interface instead.")] = False,
+    skip_base: Annotated[bool, typer.Option("--skip-base", help="Score the adapter alone.")] = False,
     max_tasks: Annotated[int | None, typer.Option(min=1, max=10**6, metavar="N", help="Use only the first.")] = None,
     budget: Budget = None,
     workers: Workers = 2,
@@ -190,7 +191,9 @@ def evaluate(
     """Score a model, with and without the run's adapter, on held-out tasks in the live site."""
     from siteweaver.cli import evaluating
 
-    options = evaluating.Options(model, endpoint, split or [HeldOut.TEST], tasks, ui_test, max_tasks, budget, workers)
+    options = evaluating.Options(
+        model, endpoint, split or [HeldOut.TEST], tasks, ui_test, max_tasks, budget, workers, skip_base
+    )
     evaluating.evaluate(folder, options, json)
 
 

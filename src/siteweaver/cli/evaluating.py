@@ -37,6 +37,7 @@ class Options:
     max_tasks: int | None = None
     budget: float | None = None
     workers: int = 2
+    skip_base: bool = False
 
 
 def evaluate(folder: Path, options: Options, as_json: bool) -> None:
@@ -64,7 +65,9 @@ def evaluated(folder: Path, spec: RunSpec, options: Options) -> Evaluation:
     request = EvaluateRunRequest(
         run=RUN, workers=options.workers, ui_test=options.ui_test, max_tasks=options.max_tasks or 0
     )
-    request.students.extend(filter(None, (chosen.base, chosen.adapted)))
+    request.students.extend(
+        filter(None, (None if options.skip_base and chosen.adapted else chosen.base, chosen.adapted))
+    )
     request.splits.extend(Split.Value(f"SPLIT_{name.upper()}") for name in sorted(set(options.splits)))
     if options.tasks:
         exams, skipped = read_exams(options.tasks, spec.site.url)

@@ -53,7 +53,7 @@ def students(
         served = student_at(endpoint, model or trained_from)
     name = model or (served.model if served else trained_from)
     base = Student(model=name, served_as=name if served else "")
-    adapted = Student(model=name, adapter=stage) if trained_from and name == trained_from else None
+    adapted = Student(model=name, adapter=stage) if trained_from and trained_from in (name, Path(name).name) else None
     if served is None:
         return Students(base, adapted, None)
     if adapted:

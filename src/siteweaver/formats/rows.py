@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from siteweaver.errors import BadInputError
-from siteweaver.scores import interval
+from siteweaver.scores import interval, right
 from siteweaver.teacher.account import cost_usd
 from siteweaver.v1.data_pb2 import Check, Drop, Pair, PriorSample, Step, Task, Trajectory
 from siteweaver.v1.evaluation_pb2 import Evaluation, Score
@@ -148,9 +148,9 @@ def ending_row(trajectory: Trajectory) -> Row:
 def evaluation_row(evaluation: Evaluation) -> Row:
     def rates(score: Score) -> Row:
         row: Row = {"tasks": score.tasks}
-        for name, right in (("base", score.base), ("adapted", score.adapted if score.HasField("adapted") else None)):
-            row[name] = None if right is None else right / score.tasks
-            row[f"{name}_interval"] = None if right is None else interval(right, score.tasks)
+        for name, count in right(score).items():
+            row[name] = None if count is None else count / score.tasks
+            row[f"{name}_interval"] = None if count is None else interval(count, score.tasks)
         return row
 
     whole, *groups = evaluation.scores

@@ -154,7 +154,7 @@ class Score(_message.Message):
     tasks: _builtins.int
     """How many there were."""
     base: _builtins.int
-    """Right by the base model."""
+    """Right by the base model. Absent if it was not run."""
     adapted: _builtins.int
     """Right with the adapter. Absent if there is none."""
     def __init__(
@@ -162,16 +162,21 @@ class Score(_message.Message):
         *,
         group: _builtins.str = ...,
         tasks: _builtins.int = ...,
-        base: _builtins.int = ...,
+        base: _builtins.int | None = ...,
         adapted: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_adapted", b"_adapted", "adapted", b"adapted"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_adapted", b"_adapted", "_base", b"_base", "adapted", b"adapted", "base", b"base"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_adapted", b"_adapted", "adapted", b"adapted", "base", b"base", "group", b"group", "tasks", b"tasks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_adapted", b"_adapted", "_base", b"_base", "adapted", b"adapted", "base", b"base", "group", b"group", "tasks", b"tasks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__adapted: _TypeAlias = _typing.Literal["adapted"]  # noqa: Y015
     _WhichOneofArgType__adapted: _TypeAlias = _typing.Literal["_adapted", b"_adapted"]  # noqa: Y015
+    _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
+    _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__adapted) -> _WhichOneofReturnType__adapted | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
 
 Global___Score: _TypeAlias = Score  # noqa: Y015
 
