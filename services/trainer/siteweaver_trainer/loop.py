@@ -120,8 +120,7 @@ def _prepare(model: Any, job: Job, longest: int) -> None:
 
 def _answer_loss(model: Any, inputs: dict[str, Any], sample: Sample) -> torch.Tensor:
     """The sum over the answer's tokens. No logits are made for the prompt."""
-    with torch.autocast(model.device.type, torch.bfloat16, enabled=model.dtype == torch.bfloat16):
-        logits = model(**inputs, logits_to_keep=len(sample.answer), use_cache=False).logits[0]
+    logits = model(**inputs, logits_to_keep=len(sample.answer), use_cache=False).logits[0]
     return torch.nn.functional.cross_entropy(logits.float(), sample.answer.to(logits.device).long(), reduction="sum")
 
 

@@ -8,6 +8,7 @@ import torch
 from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
 
 from siteweaver.errors import BadInputError
+from siteweaver_trainer.fused import fuse
 from siteweaver_trainer.job import Recipe
 
 Weights = Mapping[str, torch.Tensor]
@@ -26,6 +27,7 @@ def with_new_adapter(model: Any, recipe: Recipe, start: Weights | None = None) -
     """With `start`, an adapter of a lower rank and the same scale, the model begins with that one's logits."""
     torch.manual_seed(recipe.seed)
     adapted = get_peft_model(model, lora_config(model, recipe))
+    fuse(adapted)
     if start is not None:
         weights = get_peft_model_state_dict(adapted, save_embedding_layers=False)
         _require_same_layers(weights, start, "prior")

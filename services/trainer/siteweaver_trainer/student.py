@@ -12,6 +12,7 @@ from safetensors.torch import load
 from siteweaver.errors import BadInputError
 from siteweaver.formats.messages import render_exchange
 from siteweaver_trainer import lora, models
+from siteweaver_trainer.fused import fuse
 from siteweaver_trainer.inputs import Encoder
 
 _MOST_ADAPTERS = 4
@@ -45,6 +46,7 @@ class Student:
         else:
             self._adapted.add_adapter(name, config)
         self._adapted.eval().set_adapter(name, inference_mode=True)
+        fuse(self._adapted)
         try:
             lora.load_weights(self._adapted, name, load(adapter.weights), adapter.stage)
             if not lora.has_effect(self._adapted):
