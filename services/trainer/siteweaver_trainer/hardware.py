@@ -9,6 +9,7 @@ import torch
 from siteweaver.errors import BadInputError
 
 PROCESSES_VARIABLE = "SITEWEAVER_TRAIN_PROCESSES"
+RECOMPUTE_VARIABLE = "SITEWEAVER_TRAIN_RECOMPUTE"
 GIB = 2**30
 
 
@@ -38,6 +39,14 @@ def precision() -> torch.dtype:
         features = torch.cpu.get_capabilities()
         native = any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
     return torch.bfloat16 if native else torch.float32
+
+
+def recomputes(activation_bytes: int) -> bool:
+    """Gradient checkpointing costs a second forward pass, so it is used only when memory is short."""
+    asked = os.environ.get(RECOMPUTE_VARIABLE, "")
+    if asked not in ("", "0", "1"):
+        raise BadInputError(f"{RECOMPUTE_VARIABLE} must be 0 or 1, not {asked!r}.")
+    return asked == "1" if asked else activation_bytes > free_memory() / 2
 
 
 def free_memory() -> int:

@@ -52,8 +52,6 @@ class Job(BaseModel):
     recipe: Recipe
     examples: list[Exchange]
     folder: Path
-    recompute: bool | None = None
-    """Gradient checkpointing. None leaves it to the memory that is free."""
 
     @property
     def start(self) -> Path:

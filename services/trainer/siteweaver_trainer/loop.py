@@ -45,7 +45,10 @@ def fit(job: Job) -> Generator[News, None, None]:
         yield News(note=f"To fit {encoder.context} tokens: {shortened} samples shortened, {left_out} left out.")
 
     model = lora.with_new_adapter(base, recipe, load_file(job.start) if job.start.exists() else None)
-    _prepare(base, job, max(map(len, samples)))
+    # The language model alone: the vision tower's output is kept, so it must not vary.
+    base.eval().get_decoder().train()
+    if hardware.recomputes(models.activation_bytes(base.config, max(map(len, samples)), recompute=False)):
+        base.get_decoder().gradient_checkpointing_enable({"use_reentrant": False})
     parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(parameters, weight_decay=0, fused=True)
     losses = checkpoints.restore(job.checkpoint, optimizer)
@@ -108,14 +111,6 @@ def learning_rate(recipe: Recipe, done: int, steps: int) -> float:
     """Up to the peak in a straight line, and down in another."""
     rising = warmup(steps)
     return recipe.learning_rate * (done / rising if done < rising else (steps - done) / (steps - rising))
-
-
-def _prepare(model: Any, job: Job, longest: int) -> None:
-    """Only the language model goes into training mode: the vision tower's output must not vary."""
-    model.eval().get_decoder().train()
-    tight = models.activation_bytes(model.config, longest, recompute=False) > hardware.free_memory() / 2
-    if tight if job.recompute is None else job.recompute:
-        model.get_decoder().gradient_checkpointing_enable({"use_reentrant": False})
 
 
 def _answer_loss(model: Any, inputs: dict[str, Any], sample: Sample) -> torch.Tensor:

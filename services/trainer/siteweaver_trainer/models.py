@@ -13,6 +13,7 @@ from transformers import AutoConfig, AutoModelForImageTextToText, AutoProcessor
 from siteweaver.errors import BadInputError
 from siteweaver.runtime.run_store import digest
 from siteweaver_trainer import hardware
+from siteweaver_trainer.attention import IN_BLOCKS
 
 GPU_MODEL = "Qwen/Qwen3-VL-8B-Instruct"
 CPU_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
@@ -96,9 +97,13 @@ def load_processor(model: str) -> Any:
 
 
 def load_model(model: str) -> Any:
+    in_blocks = not hardware.has_gpu() and hardware.precision() == torch.bfloat16
     with _loading(model):
         loaded = AutoModelForImageTextToText.from_pretrained(
-            model, dtype=hardware.precision(), device_map=hardware.device()
+            model,
+            dtype=hardware.precision(),
+            device_map=hardware.device(),
+            attn_implementation=IN_BLOCKS if in_blocks else None,
         )
     return loaded.requires_grad_(False)
 
