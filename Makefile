@@ -2,15 +2,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint proto bench browser
+.PHONY: demo test lint proto bench bench-training browser
 
 demo: browser
 	$(BIN)/siteweaver demo
 
-test: .venv/.test browser
+test: .venv/.test .venv/.train browser
 	$(BIN)/pytest
 
-lint: .venv/.lint
+lint: .venv/.lint .venv/.train
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -24,6 +24,9 @@ proto: .venv/.lint
 bench: browser
 	$(BIN)/python benchmarks/step.py
 
+bench-training: .venv/.train .venv/.bench demo
+	$(BIN)/python benchmarks/training.py runs/demo
+
 browser: .venv/.base
 	@scripts/get-chromium
 
@@ -32,6 +35,6 @@ browser: .venv/.base
 	$(INSTALL) --editable .
 	@touch $@
 
-.venv/.test .venv/.lint: .venv/.%: .venv/.base
+.venv/.test .venv/.lint .venv/.train .venv/.bench: .venv/.%: .venv/.base
 	$(INSTALL) --editable ".[$*]"
 	@touch $@

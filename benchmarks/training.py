@@ -80,7 +80,7 @@ def trl(options: argparse.Namespace) -> list[float]:
         learning_rate=recipe.learning_rate,
         warmup_steps=loop.warmup(recipe.updates(len(rows))),
         max_grad_norm=loop.MAX_GRADIENT_NORM,
-        gradient_checkpointing=options.recompute,
+        activation_checkpointing=options.recompute,
         bf16=hardware.precision() == torch.bfloat16,
         use_cpu=not hardware.has_gpu(),
         dataloader_num_workers=4 if hardware.has_gpu() else 0,

@@ -16,12 +16,17 @@ _BLOCK = 128
 
 
 def attend(
-    module: Any, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, mask: torch.Tensor | None, **options: Any
+    module: Any,
+    query: torch.Tensor,
+    key: torch.Tensor,
+    value: torch.Tensor,
+    attention_mask: torch.Tensor | None,
+    **options: Any,
 ) -> tuple[torch.Tensor, None]:
     """Transformers' attention interface. Anything but one whole, unmasked sequence goes to torch's kernel."""
     unusual = any(options.get(name) for name in ("dropout", "softcap")) or options.get("position_bias") is not None
-    if mask is not None or unusual or len(query) > 1 or query.shape[2] != key.shape[2]:
-        return sdpa_attention_forward(module, query, key, value, mask, **options)
+    if attention_mask is not None or unusual or len(query) > 1 or query.shape[2] != key.shape[2]:
+        return sdpa_attention_forward(module, query, key, value, attention_mask, **options)
     causal = getattr(module, "is_causal", True) if options.get("is_causal") is None else options["is_causal"]
     scaled = query[0] * (options.get("scaling") or query.shape[-1] ** -0.5)
     # Query heads that share a key head become further rows of one product: (key head, token, group, width).

@@ -53,7 +53,7 @@ def free_memory() -> int:
     """Bytes that a model could take on this process's device."""
     if not has_gpu():
         return free_host_memory()
-    return torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved() - torch.cuda.memory_allocated()
+    return torch.cuda.mem_get_info()[0]
 
 
 def free_host_memory() -> int:

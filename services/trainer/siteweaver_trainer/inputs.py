@@ -49,8 +49,13 @@ class Encoder:
         prompt = shortened(whole, lambda text: len(tokens(text)) <= self.context * _PROMPT_SHARE)
         if prompt is None or loses_target(whole, prompt, answer):
             return None
-        turn = self._text(chat(prompt) + example.completion, False).removeprefix(self._text(chat(prompt), True))
-        sample = Sample(example.images, tokens(prompt), self._tokens(turn), shortened=prompt != whole)
+        asked, answered = self._text(chat(prompt), True), self._text(chat(prompt) + example.completion, False)
+        if not answered.startswith(asked):
+            raise BadInputError(
+                "The model's chat template writes a prompt differently once it has an answer, so the two cannot be "
+                "told apart. Choose an instruct model rather than a thinking one."
+            )
+        sample = Sample(example.images, tokens(prompt), self._tokens(answered[len(asked) :]), prompt != whole)
         return sample if len(sample) <= self.context else None
 
     def inputs(self, tokens: torch.Tensor, images: list[str], read: ReadImage) -> dict[str, Any]:

@@ -66,6 +66,10 @@ class Job(BaseModel):
     def adapter(self) -> Path:
         return self.folder / "adapter"
 
+    @property
+    def failure(self) -> Path:
+        return self.folder / "failure"
+
 
 class Outcome(BaseModel):
     samples: int

@@ -5,12 +5,11 @@ import random
 import time
 from collections.abc import Generator, Iterator, Sequence
 from itertools import islice
-from typing import Any
 
 import torch
-from accelerate import PartialState
 from accelerate.utils import reduce
 from safetensors.torch import load_file
+from torch.nn.functional import cross_entropy
 
 from siteweaver.errors import BadInputError, SiteweaverError
 from siteweaver_trainer import checkpoints, hardware, lora, models
@@ -22,77 +21,102 @@ MAX_GRADIENT_NORM = 1.0
 _WORK_PER_CHECKPOINT = 50
 
 
-def fit(job: Job) -> Generator[News, None, None]:
+def fit(job: Job, rank: int = 0, processes: int = 1) -> Generator[News, None, None]:
     """Train, from `job.checkpoint` if there is one, and write the adapter. It pauses after each sample."""
-    group = PartialState(cpu=not hardware.has_gpu())
-    recipe = job.recipe
-    base = models.load_model(job.model)
-    room = hardware.free_host_memory() // (4 * group.num_processes)
-    encoder = Encoder(base, models.load_processor(job.model), job.image_options, room)
+    try:
+        yield from _Training(job, rank, processes).run()
+    except torch.OutOfMemoryError as error:
+        raise SiteweaverError(
+            f"The GPU ran out of memory. Set {hardware.RECOMPUTE_VARIABLE}=1, which trades time for memory, "
+            "or choose a smaller --model."
+        ) from error
 
-    def read(key: str) -> bytes:
-        return (job.folder / key).read_bytes()
 
-    samples = []
-    for example in job.examples:
-        if (sample := encoder.sample(example, read)) is not None:
-            samples.append(sample)
-        yield News()
-    shortened, left_out = sum(sample.shortened for sample in samples), len(job.examples) - len(samples)
-    if not samples:
-        raise BadInputError(f"No sample fits in the model's {encoder.context} tokens, even with a shorter tree.")
-    if shortened or left_out:
-        yield News(note=f"To fit {encoder.context} tokens: {shortened} samples shortened, {left_out} left out.")
+class _Training:
+    def __init__(self, job: Job, rank: int, processes: int) -> None:
+        self._job = job
+        self._rank = rank
+        self._processes = processes
+        self._model = models.load_model(job.model)
+        room = hardware.free_host_memory() // (4 * processes)
+        self._encoder = Encoder(self._model, models.load_processor(job.model), job.image_options, room)
+        self._adapted = lora.with_new_adapter(
+            self._model, job.recipe, load_file(job.start) if job.start.exists() else None
+        )
+        self._parameters = [parameter for parameter in self._adapted.parameters() if parameter.requires_grad]
+        self._optimizer = torch.optim.AdamW(self._parameters, weight_decay=0, fused=True)
 
-    model = lora.with_new_adapter(base, recipe, load_file(job.start) if job.start.exists() else None)
-    # The language model alone: the vision tower's output is kept, so it must not vary.
-    base.eval().get_decoder().train()
-    if hardware.recomputes(models.activation_bytes(base.config, max(map(len, samples)), recompute=False)):
-        base.get_decoder().gradient_checkpointing_enable({"use_reentrant": False})
-    parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
-    optimizer = torch.optim.AdamW(parameters, weight_decay=0, fused=True)
-    losses = checkpoints.restore(job.checkpoint, optimizer)
-    steps = recipe.updates(len(samples))
-    if losses:
-        yield News(note=f"Going on from update {len(losses)} of {steps}.")
-    yield News(step=len(losses), steps=steps, loss=losses[-1] if losses else 0)
+    def run(self) -> Iterator[News]:
+        job = self._job
+        samples = yield from self._samples()
+        # The language model alone: the vision tower's output is kept, so it must not vary.
+        decoder = self._model.eval().get_decoder().train()
+        if hardware.recomputes(models.activation_bytes(self._model.config, max(map(len, samples)), recompute=False)):
+            decoder.activation_checkpointing_enable({"use_reentrant": False})
+        losses = checkpoints.restore(job.checkpoint, self._optimizer)
+        steps = job.recipe.updates(len(samples))
+        if losses:
+            yield News(note=f"Going on from update {len(losses)} of {steps}.")
+        yield News(step=len(losses), steps=steps, loss=losses[-1] if losses else 0)
+        checkpoint_due = 0.0
+        for batch in islice(batches(len(samples), job.recipe), len(losses), None):
+            loss = yield from self._gradients([samples[index] for index in batch])
+            if not math.isfinite(loss + torch.nn.utils.clip_grad_norm_(self._parameters, MAX_GRADIENT_NORM).item()):
+                raise SiteweaverError(f"Training diverged at update {len(losses) + 1}. Lower the --learning-rate.")
+            self._optimizer.param_groups[0]["lr"] = learning_rate(job.recipe, len(losses), steps)
+            self._optimizer.step()
+            self._optimizer.zero_grad()
+            losses.append(loss)
+            if self._rank == 0 and len(losses) < steps and (began := time.monotonic()) >= checkpoint_due:
+                checkpoints.save(job.checkpoint, self._optimizer, losses)
+                yield News(checkpointed=True)
+                checkpoint_due = time.monotonic() + _WORK_PER_CHECKPOINT * (time.monotonic() - began)
+            yield News(step=len(losses), steps=steps, loss=loss)
+        if self._rank == 0:
+            yield News(outcome=self._finish(samples, losses))
 
-    checkpoint_due = 0.0
-    for batch in islice(batches(len(samples), recipe), len(losses), None):
-        tokens = sum(len(samples[index].answer) for index in batch)
-        loss = torch.zeros((), device=base.device)
+    def _samples(self) -> Generator[News, None, list[Sample]]:
+        samples = []
+        for example in self._job.examples:
+            if (sample := self._encoder.sample(example, self._read)) is not None:
+                samples.append(sample)
+            yield News()
+        context = self._encoder.context
+        if not samples:
+            raise BadInputError(f"No sample fits in the model's {context} tokens, even with a shorter tree.")
+        shortened, left_out = self._shortened_and_left_out(samples)
+        if shortened or left_out:
+            yield News(note=f"To fit in {context} tokens, samples shortened: {shortened}, left out: {left_out}.")
+        return samples
+
+    def _gradients(self, batch: list[Sample]) -> Generator[News, None, float]:
+        """Of the mean loss over the batch's answer tokens, which it returns. No logits are made for a prompt."""
+        tokens = sum(len(sample.answer) for sample in batch)
+        loss = torch.zeros((), device=self._model.device)
         # By length, so that the processes get about the same work.
-        for index in sorted(batch, key=lambda at: -len(samples[at]))[group.process_index :: group.num_processes]:
-            sample = samples[index]
-            inputs = encoder.inputs(torch.cat([sample.prompt, sample.answer[:-1]]), sample.images, read)
-            share = _answer_loss(base, inputs, sample) / tokens
+        for sample in sorted(batch, key=len, reverse=True)[self._rank :: self._processes]:
+            inputs = self._encoder.inputs(torch.cat([sample.prompt, sample.answer[:-1]]), sample.images, self._read)
+            logits = self._model(**inputs, logits_to_keep=len(sample.answer), use_cache=False).logits[0]
+            share = cross_entropy(logits.float(), sample.answer.to(logits.device).long(), reduction="sum") / tokens
             share.backward()
             loss += share.detach()
             yield News()
-        if group.num_processes > 1:
-            loss = _sum_over_processes(loss, parameters)
-        if not math.isfinite(loss.item() + torch.nn.utils.clip_grad_norm_(parameters, MAX_GRADIENT_NORM).item()):
-            raise SiteweaverError(f"Training diverged at update {len(losses) + 1}. Lower the --learning-rate.")
-        optimizer.param_groups[0]["lr"] = learning_rate(recipe, len(losses), steps)
-        optimizer.step()
-        optimizer.zero_grad()
-        losses.append(loss.item())
-        if group.is_main_process and len(losses) < steps and (began := time.monotonic()) >= checkpoint_due:
-            checkpoints.save(job.checkpoint, optimizer, losses)
-            yield News(checkpointed=True)
-            checkpoint_due = time.monotonic() + _WORK_PER_CHECKPOINT * (time.monotonic() - began)
-        yield News(step=len(losses), steps=steps, loss=losses[-1])
+        return (_sum_over_processes(loss, self._parameters) if self._processes > 1 else loss).item()
 
-    if group.is_main_process:
-        if not lora.has_effect(model.eval()):
+    def _finish(self, samples: list[Sample], losses: list[float]) -> Outcome:
+        if not lora.has_effect(self._adapted.eval()):
             raise SiteweaverError("The trained adapter changes nothing in the model. Raise the --learning-rate.")
-        model.active_peft_config.base_model_name_or_path = models.public_name(job.model)
-        model.save_pretrained(job.adapter, save_embedding_layers=False)
-        precision = str(base.dtype).removeprefix("torch.")
-        outcome = Outcome(
-            samples=len(samples), shortened=shortened, left_out=left_out, precision=precision, losses=losses
-        )
-        yield News(outcome=outcome)
+        self._adapted.active_peft_config.base_model_name_or_path = models.public_name(self._job.model)
+        self._adapted.save_pretrained(self._job.adapter, save_embedding_layers=False)
+        shortened, left_out = self._shortened_and_left_out(samples)
+        precision = str(self._model.dtype).removeprefix("torch.")
+        return Outcome(samples=len(samples), shortened=shortened, left_out=left_out, precision=precision, losses=losses)
+
+    def _shortened_and_left_out(self, samples: list[Sample]) -> tuple[int, int]:
+        return sum(sample.shortened for sample in samples), len(self._job.examples) - len(samples)
+
+    def _read(self, key: str) -> bytes:
+        return (self._job.folder / key).read_bytes()
 
 
 def batches(samples: int, recipe: Recipe) -> Iterator[list[int]]:
@@ -111,12 +135,6 @@ def learning_rate(recipe: Recipe, done: int, steps: int) -> float:
     """Up to the peak in a straight line, and down in another."""
     rising = warmup(steps)
     return recipe.learning_rate * (done / rising if done < rising else (steps - done) / (steps - rising))
-
-
-def _answer_loss(model: Any, inputs: dict[str, Any], sample: Sample) -> torch.Tensor:
-    """The sum over the answer's tokens. No logits are made for the prompt."""
-    logits = model(**inputs, logits_to_keep=len(sample.answer), use_cache=False).logits[0]
-    return torch.nn.functional.cross_entropy(logits.float(), sample.answer.to(logits.device).long(), reduction="sum")
 
 
 def _sum_over_processes(loss: torch.Tensor, parameters: Sequence[torch.nn.Parameter]) -> torch.Tensor:

@@ -1,5 +1,7 @@
 """Choosing a base model, seeing that it fits, and loading it."""
 
+import gc
+import inspect
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,12 +49,21 @@ def version(model: str) -> str:
 def require_fit(model: str, training: bool, processes: int = 1) -> None:
     """Refuse a model that is too large. This fetches its configuration alone."""
     with _loading(model), torch.device("meta"):
-        skeleton = AutoModelForImageTextToText.from_config(AutoConfig.from_pretrained(model))
+        skeleton = AutoModelForImageTextToText.from_config(
+            AutoConfig.from_pretrained(model, trust_remote_code=False), trust_remote_code=False
+        )
+    if not {"mm_encoder_outputs", "logits_to_keep"} <= inspect.signature(skeleton.forward).parameters.keys():
+        raise BadInputError(
+            f"Transformers cannot run {model}'s vision tower apart from its language model, as Siteweaver must."
+        )
     parameters = sum(parameter.numel() for parameter in skeleton.parameters())
     needed = parameters * hardware.precision().itemsize
     if training:
         needed += activation_bytes(skeleton.config, context_length(skeleton.config), recompute=True)
     needed *= 1 if hardware.has_gpu() else processes
+    # An earlier model is held by reference cycles, and its memory by torch's allocator.
+    gc.collect()
+    torch.cuda.empty_cache()
     if needed > (free := hardware.free_memory()):
         raise BadInputError(
             f"{public_name(model)} has {parameters / 1e9:.1f} billion parameters and needs about "
@@ -90,7 +101,7 @@ def image_options(model: str) -> dict[str, Any]:
 
 def load_processor(model: str) -> Any:
     with _loading(model):
-        processor = AutoProcessor.from_pretrained(model)
+        processor = AutoProcessor.from_pretrained(model, trust_remote_code=False)
     if not (getattr(processor, "image_token", None) and processor.chat_template):
         raise BadInputError(f"{model} has no processor for chats with images. Choose a model such as {CPU_MODEL}.")
     return processor
@@ -116,5 +127,6 @@ def _loading(model: str) -> Iterator[None]:
         reason = str(error).strip().partition("\n")[0][:300]
         raise BadInputError(
             f"Cannot load {model} as a vision-language model: {reason}\n"
-            f"Give --model a folder, or a name on the Hugging Face Hub such as {CPU_MODEL}."
+            f"Give --model a folder or a Hugging Face name in Transformers' own format: {GPU_MODEL}, "
+            f"OpenGVLab/InternVL3-8B-hf or {CPU_MODEL}, for example."
         ) from error

@@ -40,7 +40,9 @@ class Student:
         return name in self._adapters
 
     def add(self, name: str, adapter: Adapter) -> None:
-        config = LoraConfig.from_peft_type(**json.loads(adapter.config))
+        if self.has(name):
+            return
+        config = LoraConfig.from_peft_type(**json.loads(adapter.config) | {"base_model_name_or_path": None})
         if self._adapted is None:
             self._adapted = get_peft_model(self._base, config, adapter_name=name)
         else:

@@ -13,7 +13,7 @@ from siteweaver.errors import BadInputError
 from siteweaver.formats.rows import Row
 from siteweaver.runtime import FolderStore, embedded, installed_services
 from siteweaver.runtime.store import MountedStore
-from siteweaver.v1.coordinator_pb2 import StopRunRequest
+from siteweaver.v1.coordinator_pb2 import GetRunRequest, StopRunRequest
 from siteweaver.v1.trainer_pb2 import TrainingSettings, TrainRequest
 from siteweaver.v1.trainer_pb2_grpc import TrainerServiceStub
 from siteweaver.v1.work_pb2 import Progress
@@ -64,4 +64,5 @@ async def train_stages(
 async def _write_public_files(folder: Path) -> None:
     """The trainer reads them, and a run that was killed never got to write them."""
     async with connected(folder, "coordinator") as (coordinator, _):
-        await coordinator.StopRun(StopRunRequest(run=RUN))
+        if (await coordinator.GetRun(GetRunRequest(run=RUN))).HasField("spec"):
+            await coordinator.StopRun(StopRunRequest(run=RUN))
