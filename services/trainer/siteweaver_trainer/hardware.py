@@ -9,6 +9,7 @@ import torch
 from siteweaver.errors import BadInputError
 
 PROCESSES_VARIABLE = "SITEWEAVER_TRAIN_PROCESSES"
+RECOMPUTE_VARIABLE = "SITEWEAVER_TRAIN_RECOMPUTE"
 GIB = 2**30
 
 
@@ -40,11 +41,19 @@ def precision() -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
+def recomputes(activation_bytes: int) -> bool:
+    """Gradient checkpointing costs a second forward pass, so it is used only when memory is short."""
+    asked = os.environ.get(RECOMPUTE_VARIABLE, "")
+    if asked not in ("", "0", "1"):
+        raise BadInputError(f"{RECOMPUTE_VARIABLE} must be 0 or 1, not {asked!r}.")
+    return asked == "1" if asked else activation_bytes > free_memory() / 2
+
+
 def free_memory() -> int:
     """Bytes that a model could take on this process's device."""
     if not has_gpu():
         return free_host_memory()
-    return torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved() - torch.cuda.memory_allocated()
+    return torch.cuda.mem_get_info()[0]
 
 
 def free_host_memory() -> int:

@@ -12,6 +12,7 @@ from safetensors.torch import load
 from siteweaver.errors import BadInputError
 from siteweaver.formats.messages import render_exchange
 from siteweaver_trainer import lora, models
+from siteweaver_trainer.fused import fuse
 from siteweaver_trainer.inputs import Encoder
 
 _MOST_ADAPTERS = 4
@@ -39,12 +40,15 @@ class Student:
         return name in self._adapters
 
     def add(self, name: str, adapter: Adapter) -> None:
-        config = LoraConfig.from_peft_type(**json.loads(adapter.config))
+        if self.has(name):
+            return
+        config = LoraConfig.from_peft_type(**json.loads(adapter.config) | {"base_model_name_or_path": None})
         if self._adapted is None:
             self._adapted = get_peft_model(self._base, config, adapter_name=name)
         else:
             self._adapted.add_adapter(name, config)
         self._adapted.eval().set_adapter(name, inference_mode=True)
+        fuse(self._adapted)
         try:
             lora.load_weights(self._adapted, name, load(adapter.weights), adapter.stage)
             if not lora.has_effect(self._adapted):
