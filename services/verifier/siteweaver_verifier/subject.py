@@ -75,7 +75,9 @@ def _misread(task: str, answer: str, page: Page) -> str:
         return has_other_label and rival.row == own.row and is_asked_for(rival)
 
     sources = _sources(answer, stated)
-    if sources and all(is_asked_for(fact) and not agree(answer, fact.value) for fact in sources):
+    # A long value, such as an address, has parts that another question may ask for.
+    wholes = [fact for fact in sources if is_asked_for(fact) or len(fact.value.split()) <= 2]
+    if sources and wholes == sources and not any(agree(answer, fact.value) for fact in sources):
         return f"“{answer}” is only a piece of “{sources[0].value}”"
     # A fact whose value the task gives is a clue, and not what is asked for.
     rivals = [fact for fact in stated if not states(task, fact.value) and not states(fact.value, answer)]
