@@ -46,3 +46,13 @@ def test_the_learning_rate_is_transformers_linear_schedule(steps):
         assert learning_rate(recipe, done, steps) == pytest.approx(schedule.get_last_lr()[0])
         optimizer.step()
         schedule.step()
+
+
+@pytest.mark.parametrize("queries", [1, 9, 130])
+def test_attention_in_blocks_goes_on_from_earlier_keys(queries):
+    torch.manual_seed(0)
+    inputs = [torch.randn(1, *shape, 8, requires_grad=True) for shape in ((6, queries), (2, 200), (2, 200))]
+    mask = torch.ones(1, 1, queries, 200, dtype=torch.bool).tril(200 - queries) if queries > 1 else None
+    ours, _ = attend(None, *inputs, mask)
+    theirs = scaled_dot_product_attention(*inputs, attn_mask=mask, enable_gqa=True).transpose(1, 2)
+    torch.testing.assert_close(with_gradients(ours, inputs), with_gradients(theirs, inputs), atol=1e-4, rtol=1e-4)

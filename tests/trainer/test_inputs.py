@@ -9,6 +9,7 @@ from siteweaver.formats.examples import examples
 from siteweaver.formats.messages import render_exchange
 from siteweaver.formats.rows import read_rows
 from siteweaver_trainer import hardware, models
+from siteweaver_trainer.decoding import Phrases, greedy
 from siteweaver_trainer.inputs import Encoder
 from siteweaver_trainer.shortening import shortened
 from tests.trainer.runs import notes, picture, tree
@@ -123,3 +124,24 @@ async def test_a_sample_that_would_lose_its_target_or_its_answer_is_left_out_and
         [run.record(stage)[name] for name in ("samples", "shortened", "left_out")] for stage in ("agent", "prior")
     ]
     assert counts == [[4, 1, 2], [5, 0, 1]]
+
+
+@torch.inference_mode()
+def test_guessing_ahead_writes_what_plain_greedy_decoding_does_in_fewer_passes(model):
+    loaded, processor, encoder = encoding(model)
+    passes = []
+    loaded.register_forward_hook(lambda *_: passes.append(1))
+    for keys in (["tall", "wide"], []):
+        example = render_exchange(keys, "What changed?", "")
+        text = processor.apply_chat_template(example.prompt, add_generation_prompt=True)
+        images = [[Image.open(io.BytesIO(PICTURES[key])) for key in keys]] if keys else None
+        plain = processor(text=[text], images=images, return_tensors="pt")
+        reference = AutoModelForImageTextToText.from_pretrained(model)
+        written = reference.generate(**plain, do_sample=False, max_new_tokens=30, eos_token_id=-1)[0, -30:].tolist()
+        inputs = encoder.inputs(encoder.sample(example, PICTURES.get).prompt, keys, PICTURES.get)
+        taught = Phrases()
+        assert greedy(loaded, inputs, 30, set(), taught) == written
+        taught.add([*written[:15], 0, *written[16:]])
+        passes.clear()
+        assert greedy(loaded, inputs, 30, set(), taught) == written and len(passes) < 15
+        assert greedy(loaded, inputs, 30, {written[5]}, taught) == written[: written.index(written[5])]

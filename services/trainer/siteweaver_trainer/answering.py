@@ -7,12 +7,14 @@ from siteweaver.errors import BadInputError
 from siteweaver.runtime import RunStore
 from siteweaver.v1.trainer_pb2 import CompleteRequest
 from siteweaver_trainer import models
+from siteweaver_trainer.data import read_sources
 from siteweaver_trainer.job import RECIPES, require_stage
 from siteweaver_trainer.lane import in_lane
 from siteweaver_trainer.shelf import CONFIG_FILE, Record, Shelf
 from siteweaver_trainer.student import Adapter, Student
 
 DEFAULT_MAX_TOKENS = 256
+_ANSWERS = 1000
 
 
 class Answerer:
@@ -34,7 +36,8 @@ class Answerer:
                 self._student = await in_lane(Student, model)
             student, name = self._student, ""
             if record and request.adapter and not student.has(name := f"adapter_{record.weights}"):
-                adapter = Adapter(shelf.stage, await shelf.file(CONFIG_FILE), await shelf.weights(record))
+                config, weights = await shelf.file(CONFIG_FILE), await shelf.weights(record)
+                adapter = Adapter(shelf.stage, config, weights, await _some_answers(store, shelf.stage))
                 await in_lane(student.add, name, adapter)
             options = record.image_options if record else await in_lane(self._default_options, model)
             most = request.max_tokens or DEFAULT_MAX_TOKENS
@@ -61,3 +64,12 @@ async def _adapter(store: RunStore, request: CompleteRequest) -> tuple[Shelf, Re
     if asked not in ("", record.model):
         raise BadInputError(f"The {shelf.stage} adapter was trained on {record.model}, so it cannot run on {asked}.")
     return shelf, record
+
+
+async def _some_answers(store: RunStore, stage: str) -> list[str]:
+    try:
+        (source,) = await read_sources([store], stage, _ANSWERS)
+    except BadInputError:
+        # An adapter can be asked in a folder that has none of its data.
+        return []
+    return [example.completion[0]["content"][0]["text"] for example in source.examples]

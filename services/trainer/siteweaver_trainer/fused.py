@@ -14,7 +14,7 @@ from peft.tuners.lora import Linear
 def fuse(adapted: Any) -> None:
     for layer in adapted.modules():
         if isinstance(layer, Linear):
-            layer.forward = partial(_forward, layer)
+            layer.forward = partial(_forward, layer)  # type: ignore[method-assign]
 
 
 def _forward(layer: Any, x: torch.Tensor) -> torch.Tensor:

@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 
+from siteweaver.errors import BadInputError
 from siteweaver.formats.messages import ChatMessage, Exchange, render_exchange
 from siteweaver_trainer.models import context_length
 from siteweaver_trainer.shortening import loses_target, shortened
@@ -68,7 +69,7 @@ class Encoder:
         seen = {"mm_encoder_outputs": {"image": self._vision.features(images, read)}} if images else {}
         return {name: value.to(self._model.device) for name, value in inputs.items()} | seen
 
-    def decoded(self, tokens: torch.Tensor) -> str:
+    def decoded(self, tokens: list[int]) -> str:
         return str(self._processor.tokenizer.decode(tokens, skip_special_tokens=True)).strip()
 
     def _text(self, messages: list[ChatMessage], ask: bool) -> str:

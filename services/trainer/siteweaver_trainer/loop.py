@@ -52,7 +52,7 @@ class _Training:
         # The language model alone: the vision tower's output is kept, so it must not vary.
         decoder = self._model.eval().get_decoder().train()
         if hardware.recomputes(models.activation_bytes(self._model.config, max(map(len, samples)), recompute=False)):
-            decoder.activation_checkpointing_enable({"use_reentrant": False})
+            decoder.activation_checkpointing_enable()
         losses = checkpoints.restore(job.checkpoint, self._optimizer)
         steps = job.recipe.updates(len(samples))
         if losses:

@@ -12,6 +12,7 @@ from safetensors.torch import load
 from siteweaver.errors import BadInputError
 from siteweaver.formats.messages import render_exchange
 from siteweaver_trainer import lora, models
+from siteweaver_trainer.decoding import Phrases, greedy
 from siteweaver_trainer.fused import fuse
 from siteweaver_trainer.inputs import Encoder
 
@@ -24,6 +25,8 @@ class Adapter:
     stage: str
     config: bytes
     weights: bytes
+    answers: list[str]
+    """Some that it is likely to echo. They only make decoding faster."""
 
 
 class Student:
@@ -34,7 +37,9 @@ class Student:
         self._processor = models.load_processor(model)
         self._encoders: dict[str, Encoder] = {}
         self._adapted: Any = None
-        self._adapters: list[str] = []
+        self._adapters: dict[str, Phrases] = {}
+        ends = self._base.generation_config.eos_token_id
+        self._ends = {*(ends if isinstance(ends, list) else [ends]), self._processor.tokenizer.eos_token_id} - {None}
 
     def has(self, name: str) -> bool:
         return name in self._adapters
@@ -56,9 +61,11 @@ class Student:
         except BaseException:
             self._remove(name)
             raise
-        self._adapters.append(name)
+        phrases = self._adapters[name] = Phrases()
+        for answer in adapter.answers:
+            phrases.add(self._processor.tokenizer(answer, add_special_tokens=False)["input_ids"])
         if len(self._adapters) > _MOST_ADAPTERS:
-            self._remove(self._adapters.pop(0))
+            self._remove(next(iter(self._adapters)))
 
     def reply(
         self, adapter: str, image_options: dict[str, Any], images: list[tuple[str, bytes]], prompt: str, most: int
@@ -71,19 +78,11 @@ class Student:
             raise BadInputError(f"The prompt does not fit in the model's {encoder.context} tokens, even with no tree.")
         if adapter and self._adapted.active_adapter != adapter:
             self._adapted.set_adapter(adapter, inference_mode=True)
-        with (
-            torch.inference_mode(),
-            self._adapted.disable_adapter() if self._adapted and not adapter else nullcontext(),
-        ):
+        alone = self._adapted.disable_adapter() if self._adapted and not adapter else nullcontext()
+        with alone, torch.inference_mode():
             inputs = encoder.inputs(sample.prompt, sample.images, read)
-            written = self._base.generate(
-                **inputs,
-                attention_mask=torch.ones_like(inputs["input_ids"]),
-                max_new_tokens=min(most, encoder.context - len(sample.prompt)),
-                do_sample=False,
-                repetition_penalty=1.0,
-            )
-        return encoder.decoded(written[0, len(sample.prompt) :])
+            most = min(most, encoder.context - len(sample.prompt))
+            return encoder.decoded(greedy(self._base, inputs, most, self._ends, self._adapters.get(adapter, Phrases())))
 
     def _encoder(self, image_options: dict[str, Any]) -> Encoder:
         key = json.dumps(image_options, sort_keys=True)
@@ -92,8 +91,9 @@ class Student:
         return self._encoders[key]
 
     def _remove(self, name: str) -> None:
+        self._adapters.pop(name, None)
         if self._adapters:
-            self._adapted.set_adapter(self._adapters[-1], inference_mode=True)
+            self._adapted.set_adapter(next(reversed(self._adapters)), inference_mode=True)
             self._adapted.delete_adapter(name)
         else:
             self._adapted.unload()
