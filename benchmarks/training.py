@@ -1,5 +1,7 @@
 """`siteweaver train` beside TRL's SFTTrainer: samples a second, peak memory and the loss curve.
 
+    python benchmarks/training.py DIR [--samples 12] [--batch-size 4] [--model NAME] [--random-weights] [--recompute]
+
 Both train the agent stage for three epochs, with the same samples in the same order, and the same model, precision,
 image settings, batch, optimiser, schedule, first weights and gradient checkpointing. Each runs in a process of its own,
 timed from its start to its exit. TRL is handed its rows ready made.
@@ -65,8 +67,7 @@ def trl(options: argparse.Namespace) -> list[float]:
             return SameOrder()
 
     processor = AutoProcessor.from_pretrained(options.model)
-    images = processor.image_processor
-    processor.image_processor = type(images).from_dict(images.to_dict() | models.image_options(options.model))
+    processor.images_kwargs = getattr(processor, "images_kwargs", {}) | models.image_options(options.model)
     model = AutoModelForImageTextToText.from_pretrained(
         options.model, dtype=hardware.precision(), device_map=hardware.device()
     )
@@ -204,8 +205,8 @@ def main() -> None:
     parser.add_argument("run", type=Path, help="a finished run's folder, which is left as it is")
     parser.add_argument("--model", default="", help="a name or a folder; the default is that of `siteweaver train`")
     parser.add_argument("--random-weights", action="store_true", help="fetch only the configuration and the processor")
-    parser.add_argument("--samples", type=int, default=24)
-    parser.add_argument("--batch-size", type=int, default=8)
+    parser.add_argument("--samples", type=int, default=12)
+    parser.add_argument("--batch-size", type=int, default=4)
     parser.add_argument("--trl-micro-batch", type=int, default=1, help="samples in each of TRL's forward passes")
     parser.add_argument("--recompute", action="store_true", help="gradient checkpointing, on both sides")
     parser.add_argument("--side", choices=SIDES, help=argparse.SUPPRESS)

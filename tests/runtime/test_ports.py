@@ -5,11 +5,13 @@ import asyncio
 import pytest
 
 from siteweaver.runtime import FolderStore, MemoryBus
+from siteweaver.runtime.store import MountedStore
 
 
-@pytest.fixture(params=["folder"])
+@pytest.fixture(params=["folder", "mounted"])
 def store(request, tmp_path):
-    return {"folder": lambda: FolderStore(tmp_path / "a störe")}[request.param]()
+    folder = FolderStore(tmp_path / "a störe")
+    return {"folder": folder, "mounted": MountedStore(folder, {"a": FolderStore(tmp_path / "other")})}[request.param]
 
 
 @pytest.fixture(params=["memory"])

@@ -5,11 +5,12 @@ import json
 import subprocess
 import sys
 
+import psutil
 import pytest
 import torch
 
 from siteweaver.cli.training import train
-from siteweaver.errors import BadInputError
+from siteweaver.errors import BadInputError, SiteweaverError
 from siteweaver.v1.trainer_pb2 import TrainingSettings
 from siteweaver_trainer import hardware
 from tests.trainer.runs import notes, training
@@ -70,6 +71,21 @@ async def test_two_processes_give_the_same_loss_as_one(run, twin, qwen, monkeypa
     told = await twin.train("prior", **settings)
     assert [news.step for news in told if news.steps] == [0, 1, 2, 3, 4]
     assert twin.losses("prior") == pytest.approx(run.losses("prior"), rel=1e-3)
+
+
+async def test_when_one_process_dies_the_other_is_ended_and_the_checkpoint_is_kept(run, qwen, monkeypatch):
+    def workers():
+        children = psutil.Process().children()
+        return [one for one in children if one.status() != "zombie" and "siteweaver_trainer.worker" in one.cmdline()]
+
+    with monkeypatch.context() as patch, pytest.raises(SiteweaverError, match=r"Training process \d"):
+        patch.setenv(hardware.PROCESSES_VARIABLE, "2")
+        async with run.trainer() as trainer:
+            async for news in trainer.Train(training("prior", model=qwen, **LONG)):
+                if news.step == 1:
+                    workers()[-1].kill()
+    assert not workers()
+    assert "Going on from update" in notes(await run.train("prior", model=qwen, **LONG))
 
 
 def test_the_command_trains_several_runs_together(run, twin, qwen, capsys):

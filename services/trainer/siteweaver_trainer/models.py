@@ -25,6 +25,8 @@ MOST_TOKENS = 8192
 
 transformers.logging.disable_progress_bar()
 transformers.logging.set_verbosity_error()
+# Samples are not padded, and cuDNN's attention builds and keeps a plan for each length that it meets.
+torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 def default_model() -> str:
