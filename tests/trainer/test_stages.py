@@ -146,6 +146,7 @@ async def test_bad_input_is_refused_with_its_cause(taught, tiny_models, tmp_path
     await refused("learning_rate must be a positive number", "prior", learning_rate=math.nan)
     await refused("trained on qwen3-vl. To use internvl", "agent", model=tiny_models["internvl"])
     await refused("Cannot load .* as a vision-language model", "prior", model=str(tmp_path))
+    await refused("no model folder ./nowhere", "prior", model="./nowhere")
     with monkeypatch.context() as patch:
         patch.setenv(hardware.PROCESSES_VARIABLE, "many")
         await refused("SITEWEAVER_TRAIN_PROCESSES must be a number", "prior")

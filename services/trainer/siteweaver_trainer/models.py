@@ -123,6 +123,8 @@ def load_model(model: str) -> Any:
 
 @contextmanager
 def _loading(model: str) -> Iterator[None]:
+    if model.startswith((".", "/")) and not Path(model).is_dir():
+        raise BadInputError(f"There is no model folder {model}. Give --model the folder, or a Hugging Face name.")
     try:
         yield
     except (OSError, ValueError) as error:
