@@ -25,6 +25,8 @@ MOST_TOKENS = 8192
 
 transformers.logging.disable_progress_bar()
 transformers.logging.set_verbosity_error()
+# Samples are not padded, and cuDNN's attention builds and keeps a plan for each length that it meets.
+torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 def default_model() -> str:
@@ -121,6 +123,8 @@ def load_model(model: str) -> Any:
 
 @contextmanager
 def _loading(model: str) -> Iterator[None]:
+    if model.startswith((".", "/")) and not Path(model).is_dir():
+        raise BadInputError(f"There is no model folder {model}. Give --model the folder, or a Hugging Face name.")
     try:
         yield
     except (OSError, ValueError) as error:
