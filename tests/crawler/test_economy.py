@@ -141,3 +141,13 @@ async def test_a_small_budget_opens_two_items_of_the_start_page(server, crawl):
     rows = "".join(f'<li><a href="/item/{n}">Thing {n}</a> €{n}' for n in range(9))
     server.pages.update({"/": f"<h1>Things</h1><ul>{rows}</ul>", "*": page})
     assert sum(path[-1].isdigit() for path in paths(await crawl(server.url, max_states=8))) == 2
+
+
+async def test_the_links_of_an_opened_panel_come_before_opening_more_panels(server, crawl):
+    panels = "".join(
+        f"""<div class="{word}"><button aria-expanded="false" onclick="this.nextSibling.hidden = false">{word}</button><a hidden href="/{word}">About {word}</a></div>"""
+        for word in WORDS[:12]
+    )
+    server.pages.update({"/": f"<h1>Status</h1>{panels}", "*": "<h1>About</h1>"})
+    site_map = await crawl(server.url, max_states=9)
+    assert sum(state.addressable for state in site_map.states[1:]) >= 3

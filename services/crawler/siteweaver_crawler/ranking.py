@@ -86,4 +86,4 @@ def _prospect(trigger: Trigger, state: State) -> float:
     if _FORM.match(trigger.target.name):
         return 1.0
     # A page's own tabs and menus each lead to a function. Other links may only be cross-references.
-    return -1.5 if trigger.furniture else -1.0 if trigger.leads else 0.5
+    return -1.5 if trigger.furniture else -1.0 if trigger.leads or not state.addressable else 0.5

@@ -65,15 +65,17 @@ class Shapes:
     def _count(self, address: Address) -> None:
         url, template = self._mapped[address]
         if address in self._shapes:
-            for counts in self._tallies(self._shapes[address]):
-                counts -= Counter([template])
+            self._tally(self._shapes[address], template, -1)
         self._shapes[address] = self.of(url)
-        for counts in self._tallies(self._shapes[address]):
-            counts[template] += 1
+        self._tally(self._shapes[address], template, 1)
 
-    def _tallies(self, shape: Shape) -> list[Counter[str]]:
-        path, query = shape
-        return [self._templates[shape], *([] if query else [self._under[_folder(path)]])]
+    def _tally(self, shape: Shape, template: str, change: int) -> None:
+        (path, query), counts = shape, self._templates[shape]
+        had = counts[template] > 0
+        counts[template] += change
+        # Two samples of one shape are meant to be alike, and say nothing about the other shapes in their folder.
+        if not query:
+            self._under[_folder(path)] += Counter({template: (counts[template] > 0) - had})
 
     def is_mapped(self, url: str) -> bool:
         """Whether this very address is."""
