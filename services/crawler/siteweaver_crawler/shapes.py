@@ -4,8 +4,22 @@ import itertools
 from collections import Counter, defaultdict
 
 from siteweaver.pages.addresses import PAGE_KEYS, Address, canonical, differences, is_id, settings
+from siteweaver.pages.lists import item_lists, record_entries
+from siteweaver.pages.outline import outline
+from siteweaver.v1.page_pb2 import Page
 
 Shape = tuple[tuple[str, ...], frozenset[tuple[str, str]]]
+
+
+def record_addresses(page: Page) -> list[list[str]]:
+    """The addresses in each list of records: of the records themselves, and of each link that their rows repeat."""
+    root = outline(page.nodes)
+    lists = [[item.link.href for item in one.items] for one in item_lists(root) if one.has_details or one.is_numbered]
+    entries, columns = record_entries(root), defaultdict(list)
+    for branch in root.walk():
+        if branch.node.href and branch.node.control and not entries.isdisjoint(branch.ancestors()):
+            columns[branch.node.slot, branch.node.name].append(branch.node.href)
+    return [*lists, *(hrefs for hrefs in columns.values() if hrefs[1:])]
 
 
 def _folder(path: tuple[str, ...]) -> tuple[str, ...]:
@@ -51,15 +65,17 @@ class Shapes:
     def _count(self, address: Address) -> None:
         url, template = self._mapped[address]
         if address in self._shapes:
-            for counts in self._tallies(self._shapes[address]):
-                counts -= Counter([template])
+            self._tally(self._shapes[address], template, -1)
         self._shapes[address] = self.of(url)
-        for counts in self._tallies(self._shapes[address]):
-            counts[template] += 1
+        self._tally(self._shapes[address], template, 1)
 
-    def _tallies(self, shape: Shape) -> list[Counter[str]]:
-        path, query = shape
-        return [self._templates[shape], *([] if query else [self._under[_folder(path)]])]
+    def _tally(self, shape: Shape, template: str, change: int) -> None:
+        (path, query), counts = shape, self._templates[shape]
+        had = counts[template] > 0
+        counts[template] += change
+        # Two samples of one shape are meant to be alike, and say nothing about the other shapes in their folder.
+        if not query:
+            self._under[_folder(path)] += Counter({template: (counts[template] > 0) - had})
 
     def is_mapped(self, url: str) -> bool:
         """Whether this very address is."""
@@ -73,9 +89,17 @@ class Shapes:
         by_name = shape[0][-1:] == ("*",) and not is_id(address.segments[-1]) and not address.query
         return min(alike, 1) if by_name and len(shape[0]) == 1 and address not in self._listed else alike
 
+    def mapped_with_shape(self, url: str) -> int:
+        """How many mapped pages have this address's shape, whatever their design."""
+        return self._templates.get(self.of(url), Counter()).total()
+
+    def folder_of(self, url: str) -> tuple[str, ...]:
+        """The first parts of an address's shape."""
+        return _folder(self.of(url)[0])
+
     def sameness_under(self, url: str) -> float:
         """From 0 to 1, how far the pages in this address's folder have repeated each other, as a file tree's do."""
-        counts = self._under.get(_folder(self.of(url)[0]), Counter())
+        counts = self._under.get(self.folder_of(url), Counter())
         return (counts.total() - len(counts)) / (counts.total() + 1)
 
     def of(self, url: str) -> Shape:
