@@ -184,7 +184,9 @@ def test_any_agent_is_scored_on_a_webarena_file(shop):
 
 def test_act_holds_a_write_unless_it_is_allowed(shop):
     def reply(_model, prompt):
-        label = ("Blue enamel kettle", "Add to basket", "")[steps_so_far(prompt)]
+        label = ("Blue enamel kettle", "Add to basket", "Blue enamel kettle", "Save to wish list", "")[
+            steps_so_far(prompt)
+        ]
         found = re.search(rf'\[(\d+)] \w+ "{label}"', prompt)
         return f"On we go.\nAction: click [{found[1]}]" if label else "Action: none []"
 

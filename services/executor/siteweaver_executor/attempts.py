@@ -30,6 +30,8 @@ async def attempt(episode: Episode, task: str, student: Student) -> str:
         tried.add(move)
         if action.name in ON_ELEMENT and (node := next((n for n in page.nodes if n.id == action.element > 0), None)):
             action.target.CopyFrom(target_of(page, node))
+        # Only a pair is limited to one write.
+        episode.trajectory.ClearField("sent")
         await episode.take(Decision(reasoning, action))
         if episode.seen.error and not episode.seen.login_lost and (errors := errors + 1) < _MOST_ERRORS:
             # The next tree tells the student what went wrong.

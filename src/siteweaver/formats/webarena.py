@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from siteweaver.checks import Outcome, contains, fold, states
 from siteweaver.errors import BadInputError
-from siteweaver.settings import read_text
+from siteweaver.settings import as_typed, read_text
 from siteweaver.v1.evaluation_pb2 import Exam, WebArenaCheck
 
 _OR = " |OR| "
@@ -32,7 +32,7 @@ class _Evaluators(BaseModel):
 
 class _Config(BaseModel):
     task_id: int | str | None = None
-    intent: str
+    intent: str = Field(min_length=1)
     start_url: str
     sites: list[str] = []
     eval: _Evaluators
@@ -59,7 +59,7 @@ def read_exams(path: Path, site_url: str) -> tuple[list[Exam], Counter[str]]:
         try:
             if config.sites[1:] or "|AND|" in config.start_url:
                 raise _UnscorableError("several sites")
-            exam = Exam(id=str(number if config.task_id is None else config.task_id), task=config.intent)
+            exam = Exam(id=str(number if config.task_id is None else config.task_id), task=as_typed(config.intent))
             exam.start_url = _on_site(config.start_url, site_url)
             exam.webarena.CopyFrom(_check(config.eval, site_url))
             exams.append(exam)
@@ -72,7 +72,7 @@ def _on_site(address: str, site_url: str) -> str:
     """A placeholder such as `__SHOPPING__` stands for the site's address, and any host for its host."""
     if placeholder := re.match(r"__[A-Z_]+__", address := address.strip()):
         rest = address[placeholder.end() :]
-        return site_url.rstrip("/") + rest if rest else site_url
+        return f"{site_url.rstrip('/')}/{rest.lstrip('/')}" if rest else site_url
     return urljoin(site_url, re.sub(r"^(\w+:)?//[^/]*/*", "/", address))
 
 

@@ -1,6 +1,7 @@
 """The text files that users write."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 from siteweaver.errors import BadInputError
@@ -21,6 +22,11 @@ def read_text(path: Path, if_missing: str) -> str:
         raise BadInputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
+def as_typed(text: str) -> str:
+    """A person's sentence with one kind of space and of accent, whatever saved it."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
 def read_tasks(path: Path) -> list[str]:
     """One task a line, less blank lines, comments, repeats, bullets and the quotes that a spreadsheet adds."""
     tasks = []
@@ -30,7 +36,7 @@ def read_tasks(path: Path) -> list[str]:
                 f"{path}, line {number}, is no task. Write plain UTF-8 text, with one task of at most "
                 f"{_LONGEST_TASK} characters on each line."
             )
-        text = _BULLET.sub("", " ".join(line.replace("\x1a", "").split()))
+        text = _BULLET.sub("", as_typed(line.replace("\x1a", "")))
         if quoted := re.fullmatch(r'"((?:[^"]|"")*)"', text):
             text = quoted[1].replace('""', '"').strip()
         if text and not re.match(r"#(?!\d)", text):

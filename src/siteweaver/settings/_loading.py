@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from siteweaver.errors import BadInputError
 from siteweaver.settings._address import read_address
-from siteweaver.settings._files import read_tasks, read_text
+from siteweaver.settings._files import as_typed, read_tasks, read_text
 from siteweaver.settings._mistakes import first_mistake
 from siteweaver.settings._schema import BrowserTable, SiteFile, StudentTable
 from siteweaver.v1.data_pb2 import Steering
@@ -33,7 +33,9 @@ def load_spec(target: str | Path, allow_writes: bool = False) -> RunSpec:
         spec = RunSpec(site=_site(written, path.parent), settings_file=str(path), **written.limits.model_dump())
         spec.use_teacher = written.teacher is not None
         spec.depth_first = written.crawl.order == "depth-first"
-        spec.steering.CopyFrom(Steering(about=written.tasks.about, examples=written.tasks.examples))
+        spec.steering.CopyFrom(
+            Steering(about=as_typed(written.tasks.about), examples=map(as_typed, written.tasks.examples))
+        )
         spec.proposer_choice = written.tasks.proposer
         if written.tasks.file:
             spec.own_tasks.extend(read_tasks(Path(_beside(path.parent, written.tasks.file))))
