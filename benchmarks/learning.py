@@ -1,6 +1,6 @@
 """Trains the CPU's model on the demo site's run, and scores it beside the base model and a control adapter.
 
-python benchmarks/learning.py --keep DIR [--max-tasks 400] [--epochs 2] [--learning-rate 1e-3] [--batch-size 4]
+python benchmarks/learning.py --keep DIR [--max-tasks 480] [--epochs 1] [--learning-rate 1e-3] [--batch-size 4]
 
 The control is trained in the same way on the real shop, so it knows the action format and nothing of the demo site.
 Every step resumes, so a DIR that holds part of the work saves that time.
@@ -40,7 +40,7 @@ def control(options):
     if not (other := options.keep / "shop").exists():
         with real_site("shop") as real:
             (settings := options.keep / "shop.toml").write_text(real.toml, encoding="utf-8")
-            siteweaver("run", settings, "--out", other, "--max-states", 60, "--max-tasks", 60)
+            siteweaver("run", settings, "--out", other, "--max-states", 60, "--max-tasks", 40)
     train(other, options, "--max-samples", options.control_samples)
     shutil.rmtree(copy := options.keep / "control", ignore_errors=True)
     shutil.copytree(options.keep / "demo", copy, ignore=shutil.ignore_patterns("adapters"))
@@ -51,12 +51,12 @@ def control(options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--keep", type=Path, required=True, metavar="DIR")
-    parser.add_argument("--max-tasks", type=int, default=400)
+    parser.add_argument("--max-tasks", type=int, default=480)
     parser.add_argument("--held-out", type=int, default=50)
-    parser.add_argument("--epochs", type=int, default=2)
+    parser.add_argument("--epochs", type=int, default=1)
     parser.add_argument("--learning-rate", type=float, default=1e-3)
     parser.add_argument("--batch-size", type=int, default=4)
-    parser.add_argument("--control-samples", type=int, default=150)
+    parser.add_argument("--control-samples", type=int, default=120)
     options = parser.parse_args()
     demo = options.keep / "demo"
     siteweaver("demo", "--out", demo, "--max-states", 100, "--max-tasks", options.max_tasks)
