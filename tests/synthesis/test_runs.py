@@ -117,6 +117,26 @@ def test_a_run_that_met_its_cap_is_finished_by_rules_once_the_teacher_is_removed
     assert report(shop)["proposed_by"] == {"rules": 2}
 
 
+class Repeater(Reader):
+    """Asks for one page in ever new words, wherever the way leads."""
+
+    def Proposal(self, request):
+        opening = ("Where are your shops", "I would like to visit a branch one day soon")[len(self.plans) % 2]
+        task = f"{opening}, not {' or '.join(request.after('The task must name')) or 'online'}?"
+        self.plans[task] = Plan("navigation", [Deed("click", "Stores")])
+        return {"task": task, "kind": "navigation"}
+
+    def Narration(self, _request):
+        return {"thoughts": []}
+
+
+def test_a_second_pair_with_the_same_outcome_is_dropped(shop):
+    shop.teacher.script = [Repeater()]
+    shop.run(*RUN, "--max-tasks", "2", "--workers", "1")
+    (kept,), (dropped,) = shop.rows("trajectories.jsonl"), shop.rows("dropped.jsonl")
+    assert (kept["task"].startswith("Where"), dropped["reason"]) == (True, "duplicate")
+
+
 def nonsense(seed):
     """Fails three calls in ten. Its other answers fit the schema or do not, and mean nothing."""
     chance = random.Random(seed)
