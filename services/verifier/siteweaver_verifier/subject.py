@@ -32,7 +32,8 @@ def settle(task: Task, steps: Sequence[Step], pages: Sequence[Page]) -> None:
     linked = [item for items in _records(pages[last]) for item in items if item.link.href]
     used = [item for item in linked if item.name in (task.reading.row, answer) or _holds(item, steps[last])]
     is_listing = bool(answer) and not facts.describes_a_record(pages[last])
-    named = [item for item in linked if is_listing and item.name in _named(task.text, [one.name for one in linked])]
+    names = _named(task.text, [item.name for item in linked]) if is_listing else []
+    named = [item for item in linked if item.name in names]
     records = [page.url for page in pages[:last] if facts.describes_a_record(page)]
     task.item = item_key(next((item.link.href for item in used + named), pages[last].url), pages[0].url, records)
     task.split = split_of(task.item)
@@ -113,6 +114,5 @@ def _named(task: str, names: Sequence[str]) -> list[str]:
 
 
 def _stems(text: str) -> frozenset[str]:
-    return frozenset(word.removesuffix("s") for word in words(text) if len(word) > 2 or not word.isascii()) or words(
-        text
-    )
+    every = words(text)
+    return frozenset(word.removesuffix("s") for word in every if len(word) > 2 or not word.isascii()) or every
