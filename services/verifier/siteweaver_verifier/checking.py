@@ -6,11 +6,10 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from siteweaver.checks import Outcome, failure, fold, outcome_of, same_address, same_answer, whole_text
 from siteweaver.pages import facts
-from siteweaver.pages.addresses import bare, canonical, settings
+from siteweaver.pages.addresses import bare, canonical, names_operation, settings
 from siteweaver.v1.data_pb2 import Check, RequestCheck, Task, Trajectory
 from siteweaver.v1.page_pb2 import HeldRequest, Page
 
-_VERB_FIELDS = ("action", "do", "op", "operation", "operationname", "cmd", "command", "method", "intent")
 _SCRIPTED_CHOICES = ("option", "menuitemradio", "menuitemcheckbox", "switch")
 
 
@@ -68,7 +67,7 @@ def _request_check(request: HeldRequest, trajectory: Trajectory, pages: Sequence
 
     def tells(name: str, value: str) -> bool:
         names_the_record = value in segments or name.lower().endswith(("id", "sku", "slug", "product", "item"))
-        return name in filled or names_the_record or bare(name).lower() in (*_VERB_FIELDS, button)
+        return name in filled or names_the_record or names_operation(name) or bare(name).lower() == button
 
     values = {name: value for name, value in request.values.items() if value and tells(name, value)}
     return RequestCheck(method=request.method, url=request.url, values=values)

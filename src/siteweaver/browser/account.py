@@ -5,8 +5,9 @@ from urllib.parse import unquote
 
 from graphql import FieldNode
 
-from siteweaver.browser.request import MESSAGE_KEYS, Request, fields, names_operation
+from siteweaver.browser.request import MESSAGE_KEYS, Request, fields
 from siteweaver.browser.signs import Sign, changes_account, logs_out, words
+from siteweaver.pages.addresses import names_operation
 
 _CREDENTIAL = re.compile(
     r"passw|\bpwd\b|^(new|old|current) pass\b|kennwort|contrasena|mot de passe|senha|wachtwoord|2fa|\bmfa\b|two factor|"

@@ -4,10 +4,11 @@ import json
 import re
 from urllib.parse import urlsplit
 
-from siteweaver.browser.request import MESSAGE_KEYS, READS, Call, Request, fields, names_operation
+from siteweaver.browser.request import MESSAGE_KEYS, READS, Call, Request, fields
 from siteweaver.browser.scope import ANY_ID, matches, permits
 from siteweaver.browser.secrets import is_secret_name
 from siteweaver.browser.signs import names_a_read
+from siteweaver.pages.addresses import names_operation
 
 _NO_BODY = "(empty)"
 _NAME = r"[\w.$@:\[\]-]+"

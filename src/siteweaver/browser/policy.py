@@ -8,9 +8,10 @@ from graphql import OperationType
 
 from siteweaver.browser import allow
 from siteweaver.browser.account import account_sign
-from siteweaver.browser.request import MESSAGE_KEYS, READS, Call, Request, fields, names_operation
+from siteweaver.browser.request import MESSAGE_KEYS, READS, Call, Request, fields
 from siteweaver.browser.scope import in_scope, is_blocked, is_kin, is_own
 from siteweaver.browser.signs import LOGIN_ADDRESS, Sign, address_sign, is_report, names_a_read
+from siteweaver.pages.addresses import names_operation
 from siteweaver.v1.site_pb2 import Site
 
 _ASSETS = ("Image", "Script", "Stylesheet", "Font", "Media")

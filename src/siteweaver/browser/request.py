@@ -13,12 +13,10 @@ from urllib.parse import parse_qsl, urlsplit
 from graphql import GraphQLError, OperationDefinitionNode, parse
 
 from siteweaver.browser.signs import names_a_save
-from siteweaver.pages.addresses import bare
 
 Call = dict[str, Any]
 
 READS = ("GET", "HEAD", "OPTIONS")
-_OPERATION_KEYS = ("operationName", "operation", "method", "action", "op", "do", "cmd", "command", "fn")
 MESSAGE_KEYS = ("type", "event", "msg", "kind", "target", "mode")
 """Fields that say what to do in a message, but that are often plain data in a form."""
 _GRAPHQL_KEYS = {"query", "variables", "operationName", "extensions", "id"}
@@ -95,11 +93,6 @@ class Request:
         if self.method in READS:
             return [_operations({"query": self.query.get("query")})]
         return [_operations(call.get("payload") if self.method == "WS" else call) for call in self.calls]
-
-
-def names_operation(field: str) -> bool:
-    """Whether a field says what to do, where one address serves reads and writes alike."""
-    return bare(field) in _OPERATION_KEYS
 
 
 def fields(call: Call, prefix: str = "") -> Iterator[tuple[str, str]]:

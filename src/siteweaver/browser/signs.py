@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from siteweaver.pages.addresses import bare
+from siteweaver.pages.addresses import bare, names_operation
 from siteweaver.v1.page_pb2 import Node
 
 
@@ -43,7 +43,6 @@ _WRITE_ICONS, _REPORTS, _READS, _SAVES = map(_listed, ("write_icons", "reports",
 _VERBS = _STRONG | _WEAK
 _DELETES = ("delete", "remove", "destroy")
 _UNSPACED = tuple(verb for verb in _STRONG if re.search(r"[\u1100-\u11ff\u3040-\u9fff]", verb))
-_COMMAND_KEYS = {"action", "act", "do", "op", "operation", "cmd", "command", "task", "method"}
 _LOOSE_COMMAND_KEYS = {"mode", "a"}
 _ROUTE_KEYS = {"r", "route", "controller"}
 _FORGERY_KEY = re.compile(r"csrf|xsrf|nonce|sesskey|form_?key|authenticity|^_token$|^sesc$", re.IGNORECASE)
@@ -160,7 +159,7 @@ def _path_sign(path: str, *, aimed: bool, has_query: bool) -> Sign | None:
 
 def _parameter_sign(key: str, value: str, *, aimed: bool) -> Sign | None:
     named, said, lowered = words(key), words(value), bare(key).lower()
-    is_command = lowered in _COMMAND_KEYS | _LOOSE_COMMAND_KEYS
+    is_command = names_operation(key) or lowered in ("task", *_LOOSE_COMMAND_KEYS)
     if lowered in _ROUTE_KEYS or (lowered in ("title", "page", "p", "view") and logs_out(said)):
         return _path_sign(value, aimed=aimed, has_query=aimed)
     if logs_out(named, anywhere=False) or (is_command and logs_out(said)):

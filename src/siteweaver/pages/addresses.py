@@ -6,6 +6,9 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 _PAGE_KEYS = frozenset({"action", "do", "view", "tab", "section", "template"})
+_OPERATION_KEYS = frozenset(
+    {"action", "act", "do", "op", "operation", "operationname", "cmd", "command", "method", "fn", "intent"}
+)
 _PAGING = re.compile(r"p|pg|paged?|page_?(no|num(ber)?|size)|per_?page|offset|start_?with|limit|cursor", re.IGNORECASE)
 _NOISE = re.compile(
     r"utm_\w+|[fg]b?clid|_|_?ts|timestamp|rnd|rand(om)?|cache_?bust\w*|next|referr?er|"
@@ -66,6 +69,11 @@ def settings(url: str) -> frozenset[tuple[str, str]]:
 def bare(key: str) -> str:
     """A parameter's name without the mark by which a framework sets its own apart: `@action`, `_sort`, `$top`."""
     return key.lstrip("@:$_")
+
+
+def names_operation(key: str) -> bool:
+    """Whether a parameter or a field says what to do, where one address serves reads and writes alike."""
+    return bare(key).lower() in _OPERATION_KEYS
 
 
 def picks_page(key: str) -> bool:

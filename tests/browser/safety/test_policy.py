@@ -128,6 +128,8 @@ ENDPOINTS = {
         post("/items", {"page": 2, "sort": "name"}),
         post("/items", {"name": "New"}),
         post("/items", {"page": 1, "action": "drop"}),
+        post("/items", {"page": 1, "Action": "Drop"}),
+        post("/items", {"page": 1, "intent": "drop"}),
     ),
     "no body": (post("/items"), post("/items?t=1"), post("/items", {"name": "New"})),
     "the root": (post("/", {"page": 1}), post("/", {"page": 2}), post("/items/", {"page": 1})),

@@ -13,7 +13,7 @@ WRITES = """
 /index.php?route=checkout/cart/add&product_id=4 /index.php?task=article.publish /x?_method=PUT /list?delete=4
 /x?csrf_token=a1b2c3d4 /x?_wpnonce=a1b2c3d4e5 /x?sesskey=Zx81Ab3 /go?token=a1b2c3d4 /x/5/%64elete /x/5/delete;v=1
 /eintrag/5/l%C3%B6schen /articles/5/supprimer /productos/eliminar/5 /zapisi/5/удалить /items/5/削除
-/user4?@action=retire /issue?:action=delete&id=2
+/user4?@action=retire /issue?:action=delete&id=2 /x?fn=delete&n=2 /x?intent=remove
 /docs/budget/delete /docs/delete?id=3 /tags/5/delete /jobs/9/retry /3f2c8a9e-1b2c-4d5e-8f90-123456789abc/cancel
 """
 LOGOUTS = """
