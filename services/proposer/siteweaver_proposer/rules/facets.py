@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from siteweaver.pages.addresses import bare, canonical, is_paging, settings
+from siteweaver.pages.addresses import bare, canonical, is_paging, picks_page, settings
 from siteweaver.pages.forms import form_of, is_select
 from siteweaver.pages.layout import caption, plain_label, shown_name
 from siteweaver.pages.lists import record_entries
@@ -16,7 +16,7 @@ from siteweaver_proposer.rules.legs import Kind, Leg, Legs
 from siteweaver_proposer.rules.views import View
 
 _SORT = re.compile(r"(?i)sort|^order(ing|_?by| by)?$|^o$")
-_OTHER_PAGE = {"action", "do", "tab", "template", "feed", "export", "format", "diff"}
+_OTHER_FORMS = {"feed", "export", "format", "diff"}
 _NOT_A_FILTER = re.compile(
     r"(?i)view|lang\w*|locale|layout|style|\w*mode|print\w*|theme|title|oldid|q|dir|from|until|group(ing|_?by)"
 )
@@ -97,7 +97,7 @@ def _link_choices(view: View, opener: Leg | None, tried: dict[str, Transition]) 
     in_records = {b for b in view.own if records.intersection(b.ancestors())}
     controls = [b for b in view.own if b.node.control and (b not in in_records or _stays_on(view, b.node))]
     links = {b: settings(b.node.href) - settings(view.url) for b in controls if _stays_on(view, b.node)}
-    links = {b: changed for b, changed in links.items() if not _OTHER_PAGE & {bare(key) for key, _ in changed}}
+    links = {b: changed for b, changed in links.items() if not any(_leaves_the_list(key) for key, _ in changed)}
     # Links spell out the listing's defaults beside the one thing that they change.
     distinct = set(links.values())
     usual = Counter(pair for changed in distinct for pair in changed)
@@ -181,6 +181,11 @@ def _caption(branch: Branch, view: View) -> str:
             if names and names[0] != view.subject:
                 return plain_label(names[0])
     return ""
+
+
+def _leaves_the_list(key: str) -> bool:
+    """Beside a list, `view` mostly chooses between a grid and rows."""
+    return bare(key) in _OTHER_FORMS or (picks_page(key) and bare(key) != "view")
 
 
 def _select_choices(view: View, opener: Leg | None, tried: dict[str, Transition]) -> Iterator[Choice]:
