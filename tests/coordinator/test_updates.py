@@ -13,7 +13,7 @@ from siteweaver.runtime.tasks import beside
 from siteweaver.v1.coordinator_pb2 import ReplayRunRequest
 from siteweaver.v1.crawler_pb2 import SurveyResponse
 from siteweaver.v1.run_pb2 import RUN_STATUS_FINISHED
-from siteweaver.v1.teacher_gateway_pb2 import Teachers
+from siteweaver.v1.teacher_gateway_pb2 import Spending, Teachers
 from siteweaver.v1.trainer_pb2 import TrainResponse
 from siteweaver.v1.verifier_pb2 import Fate, RecheckResponse, RefreshResponse
 from siteweaver_coordinator.service import Coordinator
@@ -122,6 +122,20 @@ async def test_a_prune_waits_for_a_replay_whose_blobs_nothing_names_yet(run, gat
             gate.open.set()
             assert await replay == [""]
             assert (await prune).blobs
+
+
+async def test_a_second_download_leaves_a_teachers_answer_and_corrects_its_cost(run, stored, tmp_path):
+    answer, cost = "store/saved/teacher/answers/one", "store/saved/teacher/ledger/one"
+    store = FolderStore(stored)
+    await store.put(answer, b"answer")
+    await store.put(cost, Spending(cost_nano_usd=900).SerializeToString())
+    copy = await run.download(tmp_path / "copy")
+    first = (copy / answer).stat().st_ino
+
+    await store.put(cost, Spending(cost_nano_usd=7).SerializeToString())
+    await run.download(copy)
+    assert (copy / answer).stat().st_ino == first
+    assert Spending.FromString((copy / cost).read_bytes()).cost_nano_usd == 7
 
 
 async def test_a_download_removes_what_the_run_has_lost_and_keeps_the_users_files(run, stored, tmp_path):

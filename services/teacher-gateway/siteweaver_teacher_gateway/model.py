@@ -11,7 +11,7 @@ from aiolimiter import AsyncLimiter
 
 from siteweaver.errors import TeacherError, UnknownModelError
 from siteweaver.runtime.run_store import digest
-from siteweaver.teacher.account import SAVED, add_to
+from siteweaver.teacher.account import ANSWERS, add_to
 from siteweaver.teacher.pricing import Tokens, most_tokens, priced
 from siteweaver.v1.teacher_gateway_pb2 import AskRequest, AskResponse, Spending, TeacherSettings
 from siteweaver_teacher_gateway.budget import Budget
@@ -56,7 +56,7 @@ class Model:
 
     async def answer(self, request: AskRequest, budget: Budget) -> AskResponse:
         identity = json.dumps([self.settings.model, self.settings.reasoning_effort, request.id])
-        name = f"{SAVED}answers/{digest(identity.encode())}"
+        name = ANSWERS + digest(identity.encode())
         async with budget.alone_with(name):
             if (stored := await budget.store.load(name, AskResponse)) is not None:
                 return stored

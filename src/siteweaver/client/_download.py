@@ -11,8 +11,11 @@ from siteweaver.run_folder import MARKER
 from siteweaver.runtime import FolderStore
 from siteweaver.runtime.run_store import IMMUTABLE
 from siteweaver.runtime.store import checked
+from siteweaver.teacher.account import ANSWERS
 from siteweaver.v1.coordinator_pb2 import DownloadRunRequest, DownloadRunResponse
 
+_WRITTEN_ONCE = (*IMMUTABLE, f"store/saved/{ANSWERS}")
+"""Not a call's cost, which is entered at its worst and corrected when the call ends."""
 _MIRRORED = ("adapters", "store/saved", reviews.FOLDER)
 """Where a file that the run no longer has would still be used, as an adapter after a rollback would."""
 
@@ -20,8 +23,8 @@ _MIRRORED = ("adapters", "store/saved", reviews.FOLDER)
 async def receive(stream: Callable[[DownloadRunRequest], AsyncGenerator[Any, None]], run: str, folder: Path) -> None:
     """Each file appears whole or not at all."""
     store = FolderStore(folder)
-    has = [top + key for top in IMMUTABLE for key in await store.keys(top.rstrip("/"))]
-    sent = set()
+    has = [top + key for top in _WRITTEN_ONCE for key in await store.keys(top.rstrip("/"))]
+    current = set(has)
     async with aclosing(stream(DownloadRunRequest(run=run, has=has))) as pieces:
         piece: DownloadRunResponse | None = await anext(pieces, None)
 
@@ -32,10 +35,10 @@ async def receive(stream: Callable[[DownloadRunRequest], AsyncGenerator[Any, Non
                 piece = await anext(pieces, None)
 
         while piece:
-            sent.add(piece.path)
+            current.add(piece.path)
             await store.put_stream(_safe(piece.path), one_file(piece.path))
     for top in _MIRRORED:
-        for path in {f"{top}/{key}" for key in await store.keys(top)} - sent:
+        for path in {f"{top}/{key}" for key in await store.keys(top)} - current:
             await store.delete(path)
 
 

@@ -11,6 +11,7 @@ NANO = 10**9
 SAVED = "teacher/"
 """Begins the name of each of the gateway's checkpoints."""
 LEDGER = f"{SAVED}ledger/"
+ANSWERS = f"{SAVED}answers/"
 
 _AMOUNTS = ("calls", "input_tokens", "output_tokens", "cost_nano_usd", "unanswered")
 

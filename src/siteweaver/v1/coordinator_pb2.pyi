@@ -437,7 +437,7 @@ class DownloadRunRequest(_message.Message):
     """The run."""
     @_builtins.property
     def has(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Paths of blobs and results that the caller has. These never change, so they are not sent again."""
+        """Paths of the blobs, results and teachers' answers that the caller has. These never change, and are not sent again."""
 
     def __init__(
         self,
