@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from urllib.parse import urljoin, urlsplit
 
 from siteweaver.errors import SiteweaverError
@@ -10,6 +10,11 @@ from siteweaver.v1.run_pb2 import RunSpec
 from siteweaver.v1.site_pb2 import Login, Site
 
 _PASSWORD_ENV = "SITEWEAVER_DEMO_PASSWORD"
+
+
+def site_of(spec: RunSpec) -> AbstractContextManager[object]:
+    """Serves a stored run's site, if that is the demo. Any other is up already."""
+    return demo_site(spec) if spec.demo else nullcontext()
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from pathlib import Path
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from siteweaver.cluster.local import _free_ports
+from siteweaver.cluster.local import free_ports
 from tests.programs import program
 
 
@@ -27,7 +27,7 @@ class Kubectl:
 
 @contextmanager
 def apiserver(folder: Path) -> Iterator[Kubectl]:
-    token, (port, *etcd_ports) = secrets.token_hex(), _free_ports(["server", "clients", "peers"]).values()
+    token, (port, *etcd_ports) = secrets.token_hex(), free_ports(["server", "clients", "peers"]).values()
     clients, peers = (f"http://127.0.0.1:{one}" for one in etcd_ports)
     (folder / "tokens.csv").write_text(f"{token},admin,admin,system:masters\n")
     (folder / "accounts.key").write_bytes(

@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from siteweaver.cluster.jetstream import JetStreamBus
-from siteweaver.cluster.local import _free_ports
+from siteweaver.cluster.local import free_ports
 from siteweaver.cluster.settings import address_variable, read_settings, variables
 from siteweaver.errors import BadInputError
 from siteweaver.settings import load_operators_teachers, load_site, require_fit_for_cluster
@@ -69,7 +69,7 @@ def test_the_demo_sites_password_is_mounted_where_a_browser_looks_for_it(secret)
 @pytest.fixture
 def nats(tmp_path):
     """With the deployment's own configuration. Its password is one that NATS would take for a number."""
-    port, monitoring = _free_ports(["clients", "monitoring"]).values()
+    port, monitoring = free_ports(["clients", "monitoring"]).values()
     configuration = tmp_path / "nats.conf"
     configuration.write_text((PROJECT / "k8s/base/nats.conf").read_text().replace("/data", str(tmp_path)))
     listen = ["--addr=127.0.0.1", f"--port={port}", f"--http_port={monitoring}"]

@@ -6,13 +6,14 @@ from functools import lru_cache
 
 from siteweaver import reviews
 from siteweaver.formats import rows
+from siteweaver.jobs import has_ended
 from siteweaver.runtime import RunStore
 from siteweaver.runtime.run_store import blob_path
 from siteweaver.runtime.tasks import read_each
 from siteweaver.v1.data_pb2 import Task
 from siteweaver.v1.evaluation_pb2 import Evaluation
 from siteweaver.v1.page_pb2 import Page
-from siteweaver.v1.run_pb2 import Report, RunStatus
+from siteweaver.v1.run_pb2 import Report
 from siteweaver_coordinator import saved
 from siteweaver_coordinator.ledger import Ledger
 from siteweaver_coordinator.students import adapter_version
@@ -41,8 +42,7 @@ async def publish_pairs(ledger: Ledger) -> None:
 
 async def are_stale(store: RunStore, report: Report) -> bool:
     """Whether the files that go with a saved report lack work that is stored, or a user's rejections."""
-    is_unended = report.status in (RunStatus.RUN_STATUS_UNSPECIFIED, RunStatus.RUN_STATUS_RUNNING)
-    return is_unended or report.rejections != reviews.stamp(await reviews.reviewed(store, "rejected"))
+    return not has_ended(report) or report.rejections != reviews.stamp(await reviews.reviewed(store, "rejected"))
 
 
 async def publish_report(store: RunStore, report: Report) -> None:

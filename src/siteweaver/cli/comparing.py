@@ -12,11 +12,11 @@ from siteweaver.comparison.measures import measured
 from siteweaver.errors import BadInputError
 from siteweaver.formats.rows import Row
 from siteweaver.hosts import origin
+from siteweaver.jobs import has_ended
 from siteweaver.place import Place
 from siteweaver.run_folder import require_run
 from siteweaver.settings import as_typed, read_text
 from siteweaver.teacher.account import dollars
-from siteweaver.v1.run_pb2 import RunStatus
 
 _WIDEST_CELL = 40
 
@@ -44,7 +44,7 @@ def _measured(folder: Path) -> tuple[Row, list[str]]:
     stored = complete(Place(folder).stored(with_spending=True))
     if not stored.HasField("spec"):
         raise holds_nothing(folder)
-    if stored.report.status in (RunStatus.RUN_STATUS_UNSPECIFIED, RunStatus.RUN_STATUS_RUNNING):
+    if not has_ended(stored.report):
         raise BadInputError(f"The run in {folder} has not ended. Wait for it, or run its command again.")
     return measured(folder, stored.report, stored.spending)
 

@@ -12,7 +12,7 @@ from siteweaver.cli.progress import showing_progress
 from siteweaver.cli.refusals import holds_nothing
 from siteweaver.cli.signals import complete
 from siteweaver.cli.terminal import note, one_line, say, say_json
-from siteweaver.demo_site import demo_site
+from siteweaver.demo_site import site_of
 from siteweaver.errors import BadInputError, BusyError
 from siteweaver.formats import rows
 from siteweaver.formats.webarena import read_exams
@@ -48,7 +48,7 @@ def evaluate(place: Place, options: Options, as_json: bool) -> None:
         spec = _spec(place)
         request = _request(spec, options)
         gateway = _gateway(place, spec, options)
-        with demo_site(spec) if spec.demo and not options.ui_test else nullcontext():
+        with nullcontext() if options.ui_test else site_of(spec):
             evaluation = complete(_evaluated(place, gateway, request))
     if as_json:
         say_json(rows.evaluation_row(evaluation))
@@ -115,7 +115,7 @@ def act(place: Place, task: str, options: Options, allow_writes: bool, as_json: 
         spec = _spec(place)
         request = ActRequest(task=task, model=options.model or "", send_writes=allow_writes)
         gateway = _gateway(place, spec, options)
-        with demo_site(spec) if spec.demo else nullcontext():
+        with site_of(spec):
             done = complete(_acted(place, gateway, request))
     ending = rows.ending_row(trajectory := done.trajectory)
     if as_json:

@@ -1,19 +1,18 @@
 """The commands that use a stored run: `status` and `replay`."""
 
-from contextlib import nullcontext
 from pathlib import Path
 
 from siteweaver.cli.signals import complete
 from siteweaver.cli.summary import summary
 from siteweaver.cli.terminal import one_line, say, say_json
 from siteweaver.comparison.replays import save_replay
-from siteweaver.demo_site import demo_site
+from siteweaver.demo_site import site_of
 from siteweaver.errors import BadInputError
 from siteweaver.formats.rows import report_row
+from siteweaver.jobs import status_name
 from siteweaver.place import Place
 from siteweaver.run_folder import claimed, in_use, require_run
 from siteweaver.v1 import coordinator_pb2 as api
-from siteweaver.v1.run_pb2 import RunStatus
 from siteweaver.v1.work_pb2 import Progress
 
 
@@ -22,10 +21,7 @@ def status(place: Place, as_json: bool) -> None:
     busy = bool(place.server) or in_use(folder)
     stored = complete(place.stored())
     if as_json:
-        row = report_row(stored.report)
-        if stored.report.status in (RunStatus.RUN_STATUS_RUNNING, RunStatus.RUN_STATUS_UNSPECIFIED):
-            row["status"] = "running" if busy else "interrupted"
-        say_json(row)
+        say_json(report_row(stored.report) | {"status": status_name(stored.report, busy)})
     elif stored.HasField("spec"):
         say(summary(stored.report, stored.spec, folder, busy, place.server))
     else:
@@ -44,7 +40,7 @@ def replay(place: Place, workers: int, allow_writes: bool, as_json: bool) -> Non
             if now.url != spec.site.url:
                 raise BadInputError(f"{spec.settings_file} now names {now.url}, so it cannot reset {spec.site.url}.")
             request.writes.CopyFrom(now.writes)
-        with demo_site(spec) if spec.demo else nullcontext():
+        with site_of(spec):
             verdicts = complete(_replayed(place, request))
         save_replay(place.folder, {verdict.id: verdict.failure for verdict in verdicts})
     failed = sorted((verdict for verdict in verdicts if verdict.failure), key=lambda verdict: verdict.id)

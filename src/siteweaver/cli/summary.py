@@ -8,6 +8,7 @@ from pathlib import Path
 from siteweaver.cli import changes
 from siteweaver.cli.terminal import command, one_line
 from siteweaver.errors import BudgetError
+from siteweaver.jobs import status_name
 from siteweaver.recipes import DEFAULT, recipe_named
 from siteweaver.teacher.account import cost_usd, dollars
 from siteweaver.v1.run_pb2 import Report, RunSpec, RunStatus
@@ -17,11 +18,7 @@ _ALLOW_LINES = 3
 
 def summary(report: Report, spec: RunSpec, folder: Path, in_use: bool = False, server: str | None = None) -> str:
     """`in_use` tells a run in progress from one whose process was killed."""
-    heading = {
-        RunStatus.RUN_STATUS_FINISHED: "Finished",
-        RunStatus.RUN_STATUS_STOPPED: "Stopped",
-        RunStatus.RUN_STATUS_FAILED: "Failed",
-    }.get(report.status, "Running" if in_use else "Interrupted")
+    heading = status_name(report, in_use).capitalize()
     blocks = [
         [f"{heading}: {spec.site.url} in {folder}", *_counts(report, spec), *_teacher(report, spec)],
         report.failure.message.splitlines(),

@@ -15,7 +15,7 @@ from siteweaver.cli.runs import conclude, fit_to_this_machine
 from siteweaver.cli.signals import complete
 from siteweaver.cli.terminal import note, say, say_json
 from siteweaver.client import AsyncRun
-from siteweaver.demo_site import demo_site
+from siteweaver.demo_site import site_of
 from siteweaver.errors import BadInputError
 from siteweaver.extras import require_training
 from siteweaver.formats.rows import report_row
@@ -54,8 +54,7 @@ def update(place: Place, asked: Update, options: Options) -> None:
         if spec.site.writes.enabled != options.allow_writes:
             how = "with" if spec.site.writes.enabled else "without"
             raise BadInputError(f"This run was made {how} --allow-writes. Update it {how} that option too.")
-        if spec.demo:
-            stack.enter_context(demo_site(spec))
+        stack.enter_context(site_of(spec))
         if not place.server:
             if options.train:
                 require_training()

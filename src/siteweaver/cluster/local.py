@@ -46,7 +46,7 @@ class LocalCluster:
         self.folder = folder.absolute()
         counts = dict.fromkeys(SERVICES, 1) | dict(replicas or {})
         self.services = {f"{name}-{n + 1}" if n else name: name for name in SERVICES for n in range(counts[name])}
-        self.ports = _free_ports([*SERVERS, *self.services, "console"])
+        self.ports = free_ports([*SERVERS, *self.services, "console"])
         self.ports["coordinator"] = port or self.ports.get("coordinator", 0)
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
         (self.folder / "logs").mkdir(parents=True, exist_ok=True)
@@ -157,7 +157,7 @@ class LocalCluster:
         return [program, "--config", str(path)], os.environ
 
 
-def _free_ports(names: list[str]) -> dict[str, int]:
+def free_ports(names: list[str]) -> dict[str, int]:
     """Below those that the system gives to outgoing connections, which could take one while its server restarts."""
     ports: dict[str, int] = {}
     with ExitStack() as held:

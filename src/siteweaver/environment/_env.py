@@ -15,7 +15,7 @@ from PIL import Image
 
 from siteweaver import actions, checks
 from siteweaver.browser import Seen, Tab, open_browsers
-from siteweaver.demo_site import demo_site
+from siteweaver.demo_site import site_of
 from siteweaver.environment._text import AnyText
 from siteweaver.errors import BadInputError
 from siteweaver.formats.messages import defused, read_reply, step_prompt
@@ -66,8 +66,8 @@ class SiteEnv(gymnasium.Env[Observation, str]):
             self._recorded_host = urlsplit(spec.site.url).netloc
             self._site = load_site(site) if site else spec.site
             self._site.writes.enabled = False
-            if spec.demo and not site:
-                stack.enter_context(demo_site(spec))
+            if not site:
+                stack.enter_context(site_of(spec))
             self._browsers = stack.enter_context(self._portal.wrap_async_context_manager(open_browsers()))
             stack.push(self._episode)
             self._resources = stack.pop_all()

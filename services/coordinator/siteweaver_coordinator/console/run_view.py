@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
+from siteweaver.jobs import status_name
 from siteweaver.run_folder import in_use
 from siteweaver.runtime import Context, RunStore
 from siteweaver.v1.catalogue_pb2 import Catalogue
 from siteweaver.v1.coordinator_pb2 import WatchRunResponse
 from siteweaver.v1.crawler_pb2 import CrawlCheckpoint
 from siteweaver.v1.map_pb2 import SiteMap
-from siteweaver.v1.run_pb2 import Report, RunSpec, RunStatus
+from siteweaver.v1.run_pb2 import Report, RunSpec
 from siteweaver.viewport import viewport_of
 from siteweaver_coordinator import saved
 from siteweaver_coordinator.job import Job
@@ -74,8 +75,5 @@ class RunView:
 
 
 def status_of(report: Report, is_going: bool) -> str:
-    if is_going:
-        return "running"
-    if report.status in (RunStatus.RUN_STATUS_UNSPECIFIED, RunStatus.RUN_STATUS_RUNNING):
-        return "interrupted"
-    return RunStatus.Name(report.status).removeprefix("RUN_STATUS_").lower()
+    """Training and updates go on beside the report of a run that has ended."""
+    return "running" if is_going else status_name(report, in_progress=False)
