@@ -11,6 +11,7 @@ from siteweaver.formats.rows import read_rows
 from tests.commands import Command
 
 PRIOR_KINDS = {"page_description", "page_qa", "element_description", "forward_transition", "inverse_transition"}
+_ELSEWHERE = ("products", "guides", "recipes", "brands", "basket", "help/", "orders", "address", "wish-list")
 
 
 class Folder:
@@ -53,6 +54,7 @@ class Shop(Folder):
         self.app = demo.create_app()
         self.original = copy.deepcopy(self.app.state.shop)
         self.cookies, self.changes_at_reset, self.dirty_readers = set(), [], 0
+        self._start = "/"
         self.app.middleware("http")(self._watch)
 
     async def _watch(self, request, answer):
@@ -62,7 +64,7 @@ class Shop(Folder):
             return Response()
         self.cookies.update(request.cookies.values())
         # Every episode begins at the start page, and none may begin on a changed site.
-        self.dirty_readers += request.url.path == "/" and self.app.state.shop != self.original
+        self.dirty_readers += request.url.path == self._start and self.app.state.shop != self.original
         return await answer(request)
 
     def serve(self, stack):
@@ -70,3 +72,9 @@ class Shop(Folder):
         self.login = {"url": self.url + "login", "username": demo.USERNAME, "password_env": "SHOP_PASSWORD"}
         login = "".join(f'{key} = "{value}"\n' for key, value in self.login.items())
         (self.folder / "site.toml").write_text(f'url = "{self.url}"\n[login]\n{login}[writes]\nreset_url = "/reset"\n')
+
+    def keep_to_a_corner(self):
+        """In this one, a few states are enough for tasks that read and a task that writes."""
+        settings, self._start = self.folder / "site.toml", "/contact"
+        scope = f"[scope]\nblock = {[f'*/{section}*' for section in _ELSEWHERE]}\n"
+        settings.write_text(settings.read_text().replace(self.url, f"{self.url}contact", 1) + scope)

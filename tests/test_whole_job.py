@@ -92,11 +92,12 @@ def test_with_writes_allowed_they_are_sent_and_undone_before_anyone_else_looks(t
     with contextlib.ExitStack() as stack:
         shop = Shop(tmp_path)
         shop.serve(stack)
-        shop.run("run", "site.toml", "--out", "out", "--max-states", "36", "--max-tasks", "12", "--allow-writes")
+        shop.keep_to_a_corner()
+        shop.run("run", "site.toml", "--out", "out", "--max-tasks", "6", "--allow-writes")
         shop.run("replay", "out", "--allow-writes")
 
     writes = [pair for pair in shop.rows("trajectories.jsonl") if pair["kind"] == "write"]
-    assert writes
+    assert 0 < len(writes) < len(shop.rows("trajectories.jsonl"))
     assert {(pair["ending"], pair["steps"][-1]["action"]["name"]) for pair in writes} == {("none", "none")}
     assert all(pair["check"]["request"]["method"] == "POST" for pair in writes)
     assert any(shop.changes_at_reset)
