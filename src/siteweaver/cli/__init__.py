@@ -1,5 +1,7 @@
 """The `siteweaver` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -26,6 +28,8 @@ def main() -> None:
     # gRPC reads these when it is imported. Otherwise it writes to the terminal each time that a browser is started.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    # Python's last collections would take over a second once torch is loaded, and free only what exiting frees.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
