@@ -1,6 +1,8 @@
 """How pytest-xdist shares the tests out: each costly fixture is made once, and the longest work begins first."""
 
+import gc
 import os
+from contextlib import suppress
 
 import pytest
 
@@ -48,3 +50,11 @@ def pytest_xdist_make_scheduler(config, log):
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: _part(item.nodeid))
+
+
+def pytest_collection_finish():
+    # The libraries' objects stay to the end, so no collection need look at them.
+    gc.freeze()
+    # Browsers pass thousands of messages a second. On busy cores, letting each one interrupt costs a tenth of the time.
+    with suppress(AttributeError, OSError):
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

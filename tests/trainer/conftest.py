@@ -1,4 +1,3 @@
-import gc
 import os
 import shutil
 
@@ -13,11 +12,7 @@ from tests.trainer.runs import Run
 
 @pytest.fixture(scope="session")
 def tiny_models(tmp_path_factory):
-    built = {family: tiny.build(family, tmp_path_factory.mktemp("models") / family) for family in tiny.FAMILIES}
-    # The trainer collects garbage before each model that it loads. This spares it the libraries' objects.
-    gc.freeze()
-    yield built
-    gc.unfreeze()
+    return {family: tiny.build(family, tmp_path_factory.mktemp("models") / family) for family in tiny.FAMILIES}
 
 
 @pytest.fixture(params=tiny.FAMILIES)
