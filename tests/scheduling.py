@@ -2,7 +2,6 @@
 
 import gc
 import os
-from contextlib import suppress
 
 import pytest
 
@@ -31,8 +30,8 @@ def _part(nodeid):
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """One more than the cores, since many tests wait for a page's timers or for a lease."""
-    return min(len(os.sched_getaffinity(0)) + 1, _MOST_WORKERS) if hasattr(os, "sched_getaffinity") else None
+    """Two for each core, since many tests wait for a page's timers or for a lease."""
+    return min(2 * len(os.sched_getaffinity(0)), _MOST_WORKERS) if hasattr(os, "sched_getaffinity") else None
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -52,9 +51,24 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: _part(item.nodeid))
 
 
-def pytest_collection_finish():
-    # The libraries' objects stay to the end, so no collection need look at them.
-    gc.freeze()
-    # Browsers pass thousands of messages a second. On busy cores, letting each one interrupt costs a tenth of the time.
-    with suppress(AttributeError, OSError):
-        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported stays to the end, so the garbage collector need never look at it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def pytest_configure(config):
+    """Where every core is busy, a worker and its processes keep to one, and do not interrupt each other there.
+
+    A browser's processes pass thousands of messages a second, and waking another core for each costs a tenth more time.
+    """
+    if (worker := getattr(config, "workerinput", None)) and hasattr(os, "sched_getaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        if worker["workercount"] >= 2 * len(cores):
+            os.sched_setaffinity(0, [cores[int(worker["workerid"].removeprefix("gw")) % len(cores)]])
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

@@ -176,9 +176,8 @@ def test_the_cronjobs_command_updates_a_run_and_two_updates_of_one_site_never_ov
     refreshed = [line["run"] for line in lines if line["message"] == "Refresh done"][-4:]
     assert len(list(itertools.groupby(refreshed))) == 2
     assert (runs[0].report().states, runs[0].rollback().states) == (states[0] + 1, states[0])
-    assert json.loads(world.shop.run("versions", str(runs[0].download(world.folder / "cron")), "--json"))["versions"][
-        0
-    ]["current"]
+    runs[0].download(world.folder / "cron")
+    assert world.shop.json("versions", "cron")["versions"][0]["current"]
 
 
 @pytest.mark.parametrize("example", sorted(path.name for path in EXAMPLES.glob("*.py")))
