@@ -88,6 +88,19 @@ async def test_calls_wait_for_servers_that_were_killed_and_a_bus_that_lost_every
         assert (await store.get("before"), await store.get("during"), await bus.get("key")) == (b"kept", b"x", None)
 
 
+async def test_a_silent_server_is_waited_for_and_the_log_names_the_likely_cause(servers, caplog):
+    async with empty_jetstream(servers) as bus:
+        servers.processes["nats"].send_signal(signal.SIGSTOP)
+        try:
+            putting = asyncio.create_task(bus.put("key", b"kept"))
+            while not (causes := [one.cause for one in caplog.records if hasattr(one, "cause")]):
+                await asyncio.sleep(0.05)
+        finally:
+            servers.processes["nats"].send_signal(signal.SIGCONT)
+        await putting
+        assert ("disk is full" in causes[0], await bus.get("key")) == (True, b"kept")
+
+
 async def test_a_wrong_password_or_setting_is_named_and_not_waited_for(servers):
     with pytest.raises(BadInputError, match="SITEWEAVER_NATS_URL") as refusal:
         await JetStreamBus(f"nats://not-the-token@{servers.address('nats')}", [], 1).connect()

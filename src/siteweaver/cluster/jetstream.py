@@ -27,6 +27,7 @@ _PULL_S = 5
 _HEADER_BYTES = 16 * 1024
 _NOT_CLUSTERED = 10074
 _SUBJECT_IS_FULL = "maximum messages per subject exceeded"
+_SILENT = "it is connected and does not answer, as when its disk is full. If it is, make room and restart NATS"
 
 _log = logging.getLogger(__name__)
 
@@ -183,13 +184,16 @@ class JetStreamBus:
             nonlocal failed_at
             if self._nats.is_closed:
                 raise UnavailableError(f"NATS closed the connection: {self._nats.last_error}")
-            if failed_at >= 0:
-                async with self._setting_up:
-                    if failed_at == self._set_ups:
-                        await self._set_up()
-            failed_at = self._set_ups
-            with _heeding_cancellation():
-                return await request()
+            try:
+                if failed_at >= 0:
+                    async with self._setting_up:
+                        if failed_at == self._set_ups:
+                            await self._set_up()
+                failed_at = self._set_ups
+                with _heeding_cancellation():
+                    return await request()
+            except TimeoutError as error:
+                raise (TimeoutError(_SILENT) if self._nats.is_connected else error) from None
 
         return await patiently("NATS", attempt, _is_outage)
 
