@@ -96,6 +96,19 @@ async def test_a_late_result_of_loading_is_waited_for_each_time(stage):
     assert await each(stage, LATE, scenario) == {}
 
 
+@pytest.mark.parametrize(
+    "upset",
+    ["slide.finish()", "slide.playbackRate = 0.4"],
+    ids=["it ends between two frames", "it falls behind"],
+)
+async def test_the_end_of_a_transition_is_waited_for_as_on_a_busy_machine(stage, upset):
+    code = f"""out.ontransitionend = () => setTimeout(show, 200); out.offsetTop; out.style.cssText = 'transition: 0.7s linear; margin-left: 90px';
+        const [slide] = out.getAnimations();
+        const watcher = new ResizeObserver(() => out.offsetLeft > 30 && (watcher.disconnect(), {upset})); watcher.observe(out)"""
+    await stage.show(on_click(code))
+    assert "Arrived" in (await stage.click("Go")).text
+
+
 async def test_a_long_timer_is_waited_for_while_the_page_says_that_it_is_busy(stage):
     await stage.show(on_click("show('Loading…'); setTimeout(show, 2300)"))
     assert "Arrived" in (await stage.click("Go")).text

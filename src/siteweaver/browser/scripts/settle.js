@@ -44,8 +44,8 @@ function owing(idle) {
 
 // Fades and slides that move or show something. Colour changes, empty boxes and endless spinners do not count.
 const COSMETIC = /color|shadow|outline|background|border|decoration|fill|stroke|filter/;
-function animating() {
-  return runningAnimations().some((animation) => {
+function movements() {
+  return runningAnimations().filter((animation) => {
     if (animation.playState !== "running" || COSMETIC.test(animation.transitionProperty || "")) return false;
     const { target } = animation.effect;
     if (!target || !(sizable(rectOf(target)) || /\S/.test(rawTextOf(target)) || findIn(target, NATIVE + ", img"))) return false;
@@ -83,19 +83,24 @@ const payUp = (options) =>
   waiting(options, async (owes) => {
     while (owes()) await nextTurn();
     changesWhenPaid = counts.changes;
-    return !animating();
+    return !movements().length;
   });
 
 // Resolves when nothing is owed and a frame has passed without a change. `still` says that nothing has changed since `payUp`.
 const settle = (options) =>
   waiting(options, async (owes) => {
     let lastOwed = now();
-    for (let still = true; ; still = false) {
-      for (; owes(); still = false, lastOwed = now()) await nextTurn();
-      const before = { changes: counts.changes, top: viewTop() };
+    for (let still = true, begun = null; ; still = false) {
+      for (; owes(); still = false, lastOwed = now(), begun = null) await nextTurn();
+      const before = { changes: counts.changes, top: viewTop(), movements: movements() };
+      begun ??= new Set(before.movements);
       await nextFrame();
       const changing = counts.changes !== before.changes && now() - lastOwed < RESTLESS.changing;
-      const moving = (viewTop() !== before.top || animating()) && now() - lastOwed < RESTLESS.moving;
+      // An animation ends by the clock, but the page hears of that only with the next frame.
+      const moved = viewTop() !== before.top || before.movements.length || movements().length;
+      // On a busy machine it also starts late. Only those that follow it may be part of an endless series.
+      const slack = before.movements.some((one) => begun.has(one)) ? SLACK.timer : 0;
+      const moving = moved && now() - lastOwed < RESTLESS.moving + slack;
       if (!changing && !moving && !owes()) return still && counts.changes === changesWhenPaid;
     }
   });
