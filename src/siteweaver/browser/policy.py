@@ -11,7 +11,7 @@ from siteweaver.browser.account import account_sign
 from siteweaver.browser.request import MESSAGE_KEYS, READS, Call, Request, fields
 from siteweaver.browser.scope import in_scope, is_blocked, is_kin, is_own
 from siteweaver.browser.signs import LOGIN_ADDRESS, Sign, address_sign, is_report, names_a_read
-from siteweaver.pages.addresses import names_operation
+from siteweaver.pages.addresses import bare, names_operation
 from siteweaver.v1.site_pb2 import Site
 
 _ASSETS = ("Image", "Script", "Stylesheet", "Font", "Media")
@@ -19,6 +19,8 @@ _STATIC_FILE = re.compile(r"\.(?!php|asp|jsp|do$|cgi|html?$)\w{2,5}$")
 _REFRESH_PATH = re.compile(r"(token|auth|session|jwt)s?[/_-](refresh|renew)/?$|(refresh|renew)[/_-]?(token|session)/?$")
 _ROTATES_KEY = re.compile(r"setting|(api|access|personal)[_-]?(token|key)s?/|/\d+/")
 _GREETINGS = {"ping", "pong", "heartbeat", "connection_init"}
+_GREETING_KEYS = {*MESSAGE_KEYS, "action", "op", "operation", "method", "cmd", "command"}
+"""Where protocols put a greeting. In any other field, `ping` may be an order to call someone."""
 _SOCKET_IO_GREETING = re.compile(r"[235]|2probe|40([/{].*)?")
 _LOGIN_FIELD = re.compile(r"passw|pwd|saml|^(code|ticket|id_token|wresult)$", re.IGNORECASE)
 
@@ -107,9 +109,9 @@ def _greets(request: Request, call: Call) -> bool:
     """Whether a message only opens a connection, keeps it alive or ends a subscription."""
     if "EIO" in request.query and _SOCKET_IO_GREETING.fullmatch(str(call.get("body"))):
         return True
-    said = {value.lower() for name, value in fields(call) if names_operation(name) or name in MESSAGE_KEYS}
+    said = {name: value.lower() for name, value in fields(call) if names_operation(name) or name in MESSAGE_KEYS}
     endings = {"complete", "stop", "connection_terminate"} if "graphql" in request.content_type else set()
-    return bool(said) and said <= _GREETINGS | endings
+    return any(bare(name) in _GREETING_KEYS for name in said) and set(said.values()) <= _GREETINGS | endings
 
 
 def _logs_in(site: Site, request: Request, typed: str) -> bool:
