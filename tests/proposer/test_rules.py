@@ -66,6 +66,16 @@ def test_a_number_in_a_filters_value_is_kept(found):
     assert {one.text.rpartition("“")[2] for one in found if one.kind == "filter"} == {"Pump 14”.", "Pump 15”."}
 
 
+async def test_a_section_of_a_list_is_a_filter(tmp_path):
+    def news(asked):
+        links = " ".join(f'<a href="/?section={name.lower()}">{name}</a>' for name in ("Tools", "Lights"))
+        titles = {"tools": TITLES[:3], "lights": TITLES[3:]}.get(asked.query.get("section"), TITLES)
+        rows = "".join(f'<li><a href="/issues/{TITLES.index(title) + 10}">{title}</a><p>Logged</p>' for title in titles)
+        return f"<main><h1>News</h1><p>{links}</p><ul>{rows}</ul></main>" if asked.path == "/" else "<h1>Story</h1>"
+
+    assert [one for one in await candidates_of(news, tmp_path) if one.kind == "filter" and "“Tools”" in one.text]
+
+
 def test_two_pages_of_one_name_are_told_apart_by_their_sections(found):
     endings = {text.rpartition(" under ")[2] for text in texts(found) if "Настройки" in text}
     assert endings == {"“Магазин”.", "“Блог”."}

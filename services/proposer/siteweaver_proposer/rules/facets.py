@@ -184,8 +184,8 @@ def _caption(branch: Branch, view: View) -> str:
 
 
 def _leaves_the_list(key: str) -> bool:
-    """Beside a list, `view` mostly chooses between a grid and rows."""
-    return bare(key) in _OTHER_FORMS or (picks_page(key) and bare(key) != "view")
+    """Beside a list, `view` mostly chooses between a grid and rows, and `section` narrows it."""
+    return bare(key) in _OTHER_FORMS or (picks_page(key) and bare(key) not in ("view", "section"))
 
 
 def _select_choices(view: View, opener: Leg | None, tried: dict[str, Transition]) -> Iterator[Choice]:
