@@ -16,8 +16,12 @@ def has_ended(report: Report) -> bool:
     return report.status not in (RunStatus.RUN_STATUS_UNSPECIFIED, RunStatus.RUN_STATUS_RUNNING)
 
 
+def reported_status(report: Report) -> str:
+    return RunStatus.Name(report.status).removeprefix("RUN_STATUS_").lower()
+
+
 def status_name(report: Report, in_progress: bool) -> str:
     """A report alone cannot tell a run in progress from one whose process was killed."""
     if has_ended(report):
-        return RunStatus.Name(report.status).removeprefix("RUN_STATUS_").lower()
+        return reported_status(report)
     return "running" if in_progress else "interrupted"

@@ -10,6 +10,7 @@ from google.protobuf.message import Message
 
 from siteweaver.checks import is_finished
 from siteweaver.errors import BadInputError
+from siteweaver.jobs import reported_status
 from siteweaver.recipes import DEFAULT
 from siteweaver.scores import interval, right
 from siteweaver.teacher.account import cost_usd
@@ -17,7 +18,7 @@ from siteweaver.v1.data_pb2 import Check, Drop, Pair, PriorSample, Step, Task, T
 from siteweaver.v1.evaluation_pb2 import Evaluation, Score
 from siteweaver.v1.map_pb2 import SiteMap, Split
 from siteweaver.v1.page_pb2 import Action, HeldRequest, Page, Target
-from siteweaver.v1.run_pb2 import Report, RunStatus
+from siteweaver.v1.run_pb2 import Report
 from siteweaver.v1.teacher_gateway_pb2 import Spending
 from siteweaver.v1.update_pb2 import UpdateReport
 
@@ -56,7 +57,7 @@ def report_row(report: Report) -> Row:
     for left in report.unexplored:
         unexplored[left.reason].append({"name": left.name, "url": left.url, "detail": left.detail})
     return {
-        "status": RunStatus.Name(report.status).removeprefix("RUN_STATUS_").lower(),
+        "status": reported_status(report),
         "failure": report.failure.message,
         "url": report.url,
         "recipe": report.recipe or DEFAULT,
