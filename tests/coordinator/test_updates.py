@@ -124,17 +124,18 @@ async def test_a_prune_waits_for_a_replay_whose_blobs_nothing_names_yet(run, gat
             assert (await prune).blobs
 
 
-async def test_a_second_download_leaves_a_teachers_answer_and_corrects_its_cost(run, stored, tmp_path):
-    answer, cost = "store/saved/teacher/answers/one", "store/saved/teacher/ledger/one"
+async def test_a_second_download_leaves_what_is_final_and_corrects_the_cost_of_an_open_call(run, stored, tmp_path):
+    answer, cost, final = (f"store/saved/teacher/{name}" for name in ("answers/one", "ledger/one", "ledger/two"))
     store = FolderStore(stored)
     await store.put(answer, b"answer")
-    await store.put(cost, Spending(cost_nano_usd=900).SerializeToString())
+    await store.put(cost, Spending(cost_nano_usd=900, provisional=True).SerializeToString())
+    await store.put(final, Spending(cost_nano_usd=5).SerializeToString())
     copy = await run.download(tmp_path / "copy")
-    first = (copy / answer).stat().st_ino
+    first = [(copy / name).stat().st_ino for name in (answer, final)]
 
     await store.put(cost, Spending(cost_nano_usd=7).SerializeToString())
     await run.download(copy)
-    assert (copy / answer).stat().st_ino == first
+    assert [(copy / name).stat().st_ino for name in (answer, final)] == first
     assert Spending.FromString((copy / cost).read_bytes()).cost_nano_usd == 7
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from siteweaver.errors import BudgetError
 from siteweaver.runtime import Context, FolderStore, MemoryBus
+from siteweaver.teacher.account import LEDGER
 from siteweaver.v1.teacher_gateway_pb2 import SetBudgetRequest, Spending
 from siteweaver_teacher_gateway.budget import Budget
 from tests.teacher_gateway.scripted import CALL_NANO_USD, FINE, ask, gateway, says, spent
@@ -82,6 +83,14 @@ class DistantBus(MemoryBus):
     async def compare_and_set(self, key, expected, value):
         await asyncio.sleep(0)
         return await super().compare_and_set(key, expected, value)
+
+
+async def test_a_calls_entry_is_provisional_until_it_ends(tmp_path):
+    await (budget := Budget(Context(FolderStore(tmp_path), DistantBus(), None), "")).set_cap(SetBudgetRequest())
+    async with budget.reserved(Spending(calls=1), seconds=60):
+        (name,) = await budget.store.saved_names(LEDGER)
+        assert await budget.store.load(name, Spending) == Spending(calls=1, provisional=True)
+    assert await budget.store.load(name, Spending) == Spending(calls=1)
 
 
 async def test_gateways_that_share_a_bus_share_one_cap(tmp_path):

@@ -59,7 +59,8 @@ class Budget:
 
         await self._make_room(call, worst, seconds)
         try:
-            await self.store.save(LEDGER + call, worst)
+            (entry := Spending(provisional=True)).MergeFrom(worst)
+            await self.store.save(LEDGER + call, entry)
             # Not before: a call that could not be entered is never sent.
             bill.CopyFrom(worst)
             yield bill

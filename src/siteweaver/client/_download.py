@@ -1,21 +1,21 @@
 """Writes the files that a coordinator sends into a run folder."""
 
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from pathlib import Path
 from typing import Any
 
 from siteweaver import reviews
 from siteweaver.errors import SiteweaverError
 from siteweaver.run_folder import MARKER
-from siteweaver.runtime import FolderStore
+from siteweaver.runtime import FolderStore, RunStore
 from siteweaver.runtime.run_store import IMMUTABLE
 from siteweaver.runtime.store import checked
-from siteweaver.teacher.account import ANSWERS
+from siteweaver.teacher.account import ANSWERS, LEDGER
 from siteweaver.v1.coordinator_pb2 import DownloadRunRequest, DownloadRunResponse
+from siteweaver.v1.teacher_gateway_pb2 import Spending
 
 _WRITTEN_ONCE = (*IMMUTABLE, f"store/saved/{ANSWERS}")
-"""Not a call's cost, which is entered at its worst and corrected when the call ends."""
 _MIRRORED = ("adapters", "store/saved", reviews.FOLDER)
 """Where a file that the run no longer has would still be used, as an adapter after a rollback would."""
 
@@ -24,6 +24,7 @@ async def receive(stream: Callable[[DownloadRunRequest], AsyncGenerator[Any, Non
     """Each file appears whole or not at all."""
     store = FolderStore(folder)
     has = [top + key for top in _WRITTEN_ONCE for key in await store.keys(top.rstrip("/"))]
+    has += await _final_costs(RunStore(store, ""))
     current = set(has)
     async with aclosing(stream(DownloadRunRequest(run=run, has=has))) as pieces:
         piece: DownloadRunResponse | None = await anext(pieces, None)
@@ -40,6 +41,16 @@ async def receive(stream: Callable[[DownloadRunRequest], AsyncGenerator[Any, Non
     for top in _MIRRORED:
         for path in {f"{top}/{key}" for key in await store.keys(top)} - current:
             await store.delete(path)
+
+
+async def _final_costs(store: RunStore) -> list[str]:
+    """Their paths. A call's cost is entered at its worst, and corrected when the call ends."""
+    final = []
+    for name in await store.saved_names(LEDGER):
+        with suppress(SiteweaverError):
+            if (cost := await store.load(name, Spending)) and not cost.provisional:
+                final.append(f"store/saved/{name}")
+    return final
 
 
 def _safe(path: str) -> str:

@@ -164,6 +164,7 @@ class Spending(_message.Message):
     COST_NANO_USD_FIELD_NUMBER: _builtins.int
     UNANSWERED_FIELD_NUMBER: _builtins.int
     PROBLEM_FIELD_NUMBER: _builtins.int
+    PROVISIONAL_FIELD_NUMBER: _builtins.int
     stage: _builtins.str
     """Such as `map`."""
     model: _builtins.str
@@ -180,6 +181,8 @@ class Spending(_message.Message):
     """Questions that got no usable answer."""
     problem: _builtins.str
     """Why one of them got none."""
+    provisional: _builtins.bool
+    """In a run's ledger: the worst case of a call that has not ended. Any other entry stays as it is."""
     def __init__(
         self,
         *,
@@ -191,10 +194,11 @@ class Spending(_message.Message):
         cost_nano_usd: _builtins.int = ...,
         unanswered: _builtins.int = ...,
         problem: _builtins.str = ...,
+        provisional: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "cost_nano_usd", b"cost_nano_usd", "input_tokens", b"input_tokens", "model", b"model", "output_tokens", b"output_tokens", "problem", b"problem", "stage", b"stage", "unanswered", b"unanswered"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "cost_nano_usd", b"cost_nano_usd", "input_tokens", b"input_tokens", "model", b"model", "output_tokens", b"output_tokens", "problem", b"problem", "provisional", b"provisional", "stage", b"stage", "unanswered", b"unanswered"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
