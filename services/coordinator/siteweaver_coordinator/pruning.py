@@ -9,6 +9,7 @@ from siteweaver.runtime import Context, RunStore
 from siteweaver.runtime.lease import Lease
 from siteweaver.runtime.run_store import blob_path
 from siteweaver.runtime.tasks import in_lanes
+from siteweaver.teacher.account import LEDGER
 from siteweaver.v1.coordinator_pb2 import PruneResponse
 from siteweaver_coordinator import saved
 from siteweaver_coordinator.versions import history
@@ -20,6 +21,8 @@ RESULTS_MARK = "update-"
 _BLOB_KEY = re.compile(rb"\.(?<=([0-9a-f]{32})\.)(pb|jpg|bin)")
 _AT_ONCE = 16
 _PUBLIC = (rows.MAP_FILE, rows.PRIOR_FILE, rows.PAIRS_FILE)
+_COSTS = f"store/saved/{LEDGER}"
+"""Many files, of numbers only."""
 
 
 async def prune(context: Context, run: str, keep: int) -> PruneResponse:
@@ -85,7 +88,8 @@ async def _named_blobs(store: RunStore) -> set[str]:
         await read_file(blob_path(key))
 
     folders = [await store.public_names(folder) for folder in ("store/results", "store/saved", "eval")]
-    await in_lanes(_AT_ONCE, [*_PUBLIC, *(path for paths in folders for path in paths)], read_file)
+    records = (path for paths in folders for path in paths if not path.startswith(_COSTS))
+    await in_lanes(_AT_ONCE, [*_PUBLIC, *records], read_file)
     while unread:
         batch, unread[:] = unread[:], []
         await in_lanes(_AT_ONCE, batch, read_blob)
