@@ -21,7 +21,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from siteweaver.v1.crawler_pb2 import CrawlRequest
 from siteweaver.v1.proposer_pb2 import FindAnchorsRequest, ProposeAtRequest
-from siteweaver_coordinator.ledger import final_task
+from siteweaver_coordinator.entries import final_task
 from tests.synthesis.reader import Reader
 from tests.synthesis.stage import staged
 

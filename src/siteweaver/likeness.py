@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections import defaultdict
 
 _ALIKE = 0.72
@@ -26,10 +27,11 @@ class Wordings:
     """The tasks so far, indexed by their words."""
 
     def __init__(self) -> None:
-        self._with_word: dict[str, list[frozenset[str]]] = defaultdict(list)
+        self._with_word: dict[str, list[tuple[str, ...]]] = defaultdict(list)
 
     def add(self, text: str) -> None:
-        for word in (own := words(text)):
+        # A set of fresh strings would take ten times the memory.
+        for word in (own := tuple(map(sys.intern, words(text)))):
             self._with_word[word].append(own)
 
     def has_like(self, text: str) -> bool:
@@ -37,4 +39,4 @@ class Wordings:
         # One that is alike lacks few of these words, so it has one of any few more. The rarest are the least work.
         rarest = sorted((self._with_word.get(word, []) for word in own), key=len)
         others = {other for having in rarest[: len(own) - math.floor(_ALIKE * len(own))] for other in having}
-        return any((shared := len(own & other)) > _ALIKE * (len(own) + len(other) - shared) for other in others)
+        return any((shared := len(own.intersection(one))) > _ALIKE * (len(own) + len(one) - shared) for one in others)

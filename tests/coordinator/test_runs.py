@@ -1,15 +1,17 @@
+import asyncio
 import json
 
 import pytest
 
 from siteweaver import AsyncClient
-from siteweaver.errors import BadInputError
-from siteweaver.formats.rows import read_rows
+from siteweaver.errors import BadInputError, UnavailableError
+from siteweaver.formats.rows import DROPS_FILE, MAP_FILE, PAIRS_FILE, PRIOR_FILE, read_rows
 from siteweaver.runtime import FolderStore, embedded
 from siteweaver.v1 import coordinator_pb2 as api
 from siteweaver.v1.coordinator_pb2_grpc import CoordinatorServiceStub
 from siteweaver.v1.run_pb2 import RUN_STATUS_FAILED, RUN_STATUS_FINISHED, RUN_STATUS_STOPPED, RunSpec
 from siteweaver.v1.site_pb2 import Site
+from siteweaver_coordinator import jobs
 from siteweaver_coordinator.service import Coordinator
 from tests.coordinator import stages
 
@@ -72,6 +74,17 @@ async def test_repeating_a_run_keeps_its_limits_does_no_work_and_writes_the_same
     assert (await run()).status == RUN_STATUS_FINISHED
     assert stages.calls == []
     assert {path: path.read_bytes() for path in tmp_path.glob("*.json*")} == before
+
+
+async def test_only_the_public_files_that_are_lost_edited_or_behind_are_written_again(run, tmp_path):
+    await run(max_states=2, max_tasks=2)
+    site_map, prior, pairs, drops = (tmp_path / name for name in (MAP_FILE, PRIOR_FILE, PAIRS_FILE, DROPS_FILE))
+    before, written = site_map.read_bytes(), prior.stat().st_ino
+    site_map.write_bytes(before.replace(b"s1", b"s7"))
+    drops.unlink()
+    await run(max_tasks=3)
+    assert (site_map.read_bytes(), drops.read_bytes(), prior.stat().st_ino) == (before, b"", written)
+    assert ids(pairs) == ["t0", "t1", "t2"]
 
 
 async def test_a_run_reuses_the_map_of_a_crawl(run):
@@ -148,6 +161,19 @@ async def test_stored_work_is_not_mixed_with_that_of_other_settings(run, site, c
     with pytest.raises(BadInputError, match=cause):
         await run(site=site)
     assert (await run(site=Site(url=URL, owned=True))).kept == 2
+
+
+async def test_a_report_that_waits_for_a_silent_bus_says_so(tmp_path, monkeypatch):
+    monkeypatch.setenv("TROUBLE", "Execute:t0:hang")
+    monkeypatch.setattr(jobs, "_REPORT_WAIT_S", 0.05)
+    services = embedded(FolderStore(tmp_path), {**stages.STAGES, "coordinator": Coordinator})
+    async with services as runtime, AsyncClient(runtime.address, runtime.token) as client:
+        run = await client.start(URL, max_states=1, max_tasks=1, use_teacher=False)
+        await anext(event async for event in run.watch() if any(one.stage == "hanging" for one in event.progress))
+        with monkeypatch.context() as silent, pytest.raises(UnavailableError, match="NATS may be down"):
+            silent.setattr(runtime.context.bus, "get", lambda _key: asyncio.Future())
+            await run.report()
+        assert (await run.cancel()).status == RUN_STATUS_STOPPED
 
 
 async def test_a_small_run_is_not_kept_waiting_by_a_large_one_that_began_first(tmp_path, monkeypatch):

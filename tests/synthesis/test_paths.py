@@ -10,7 +10,7 @@ from siteweaver.v1.data_pb2 import Move, Task
 from siteweaver.v1.page_pb2 import Action, Target
 from siteweaver.v1.site_pb2 import Site, Writes
 from siteweaver.v1.verifier_pb2 import RecheckRequest
-from siteweaver_coordinator.ledger import final_task
+from siteweaver_coordinator.entries import final_task
 from tests.synthesis.reader import turn
 from tests.synthesis.requests import Deed
 from tests.synthesis.stage import Script

@@ -16,8 +16,9 @@ from siteweaver.v1.map_pb2 import SiteMap, State
 from siteweaver.v1.proposer_pb2 import DescribeResponse, ProposeResponse
 from siteweaver.v1.verifier_pb2 import Fate, VerifyResponse
 from siteweaver_coordinator import saved
+from siteweaver_coordinator.entries import final_task
 from siteweaver_coordinator.items import Subject, crawl_key, subject_key, subjects_of, task_key
-from siteweaver_coordinator.ledger import Ledger, final_task
+from siteweaver_coordinator.ledger import Ledger
 from siteweaver_coordinator.refreshing import Fates
 
 RETIRED = "retired"

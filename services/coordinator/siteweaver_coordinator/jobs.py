@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from siteweaver.errors import BusyError
+from siteweaver.errors import BusyError, UnavailableError
 from siteweaver.hosts import is_guest
 from siteweaver.jobs import kind_of
 from siteweaver.runtime import Context
@@ -31,6 +31,7 @@ _WORKERS = 16
 _GUEST_WORKERS = 4
 """More would only wait for their turn at a site that is owed a modest rate."""
 _MOST_WORKERS = 64
+_REPORT_WAIT_S = 20
 
 _log = logging.getLogger(__name__)
 
@@ -53,7 +54,13 @@ class Jobs:
     async def report(self, run: str) -> Report:
         job = self.live(run)
         if job and job.report:
-            return await job.report()
+            try:
+                return await asyncio.wait_for(job.report(), _REPORT_WAIT_S)
+            except TimeoutError:
+                raise UnavailableError(
+                    f"The run's spending could not be read in {_REPORT_WAIT_S} s. NATS may be down, or its disk full: "
+                    "the coordinator's log says. The run waits, and goes on once that is mended."
+                ) from None
         report = await self._context.store(run).load(saved.REPORT, Report) or Report()
         if job:
             report.status = RunStatus.RUN_STATUS_RUNNING

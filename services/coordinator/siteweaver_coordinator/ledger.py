@@ -2,30 +2,30 @@
 
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable
+from contextlib import suppress
+from sys import intern
 from typing import Self, TypeVar
 
 from google.protobuf.message import Message
 
 from siteweaver import reviews
-from siteweaver.checks import is_finished
-from siteweaver.history import is_edited
+from siteweaver.errors import SiteweaverError
 from siteweaver.runtime import RunStore
-from siteweaver.runtime.run_store import digest, serialized
 from siteweaver.runtime.tasks import read_each
 from siteweaver.runtime.worker import SET_ASIDE
 from siteweaver.teacher import TAUGHT
-from siteweaver.teacher.account import cost_usd
-from siteweaver.v1.catalogue_pb2 import Catalogue, SampleEntry, TaskEntry
+from siteweaver.v1.catalogue_pb2 import Catalogue, TaskEntry
 from siteweaver.v1.crawler_pb2 import CrawlCheckpoint, CrawlResponse
 from siteweaver.v1.data_pb2 import Drop, Pair, PriorSample, Task
 from siteweaver.v1.executor_pb2 import ExecuteResponse
-from siteweaver.v1.map_pb2 import SiteMap
+from siteweaver.v1.map_pb2 import SiteMap, Split
 from siteweaver.v1.proposer_pb2 import DescribeResponse, ProposeAtResponse, ProposeResponse
 from siteweaver.v1.run_pb2 import Example, Report, RunSpec, RunStatus
 from siteweaver.v1.verifier_pb2 import VerifyResponse
 from siteweaver.v1.work_pb2 import Failure
 from siteweaver_coordinator import saved
 from siteweaver_coordinator.anchoring import Proposals
+from siteweaver_coordinator.entries import final_task, task_entry, verdict_entry
 from siteweaver_coordinator.items import Subject, proposal_key, subject_key, subjects_of, task_key
 from siteweaver_coordinator.versions import current, history
 
@@ -33,17 +33,6 @@ M = TypeVar("M", bound=Message)
 
 REJECTED = Drop(reason="user_rejected", detail="it was rejected in the console")
 _EXAMPLES = 5
-
-
-def final_task(verdict: VerifyResponse) -> Task:
-    return verdict.pair.task if verdict.HasField("pair") else verdict.dropped_task
-
-
-def _entry(task: Task) -> TaskEntry:
-    entry = TaskEntry(id=task.id, task=task.text, kind=task.kind, source=task.source, split=task.split)
-    entry.cost_usd = cost_usd(one.spent for one in task.history)
-    entry.edited = is_edited(task)
-    return entry
 
 
 class Ledger:
@@ -56,8 +45,8 @@ class Ledger:
         self.site_map = SiteMap()
         self.subjects: dict[str, Subject] = {}
         """What the map has to describe, by item key."""
-        self.samples_of: dict[str, list[SampleEntry]] = {}
-        """By item key."""
+        self.samples_of: dict[str, list[tuple[str, Split.ValueType]]] = {}
+        """The kind and the split of each, by item key."""
         self.tasks: dict[str, Task] = {}
         self.drops: dict[str, Drop] = {}
         self.kept: dict[str, TaskEntry] = {}
@@ -65,15 +54,12 @@ class Ledger:
         self._entries: dict[str, TaskEntry] = {}
         self._rejected: set[str] = set()
         self.set_aside: dict[str, str] = {}
-        self._unreplayed: set[str] = set()
-        self._unfinished: set[str] = set()
         self.anchored = Proposals()
         self._proposals: list[str] = []
         self._places: dict[str, int] = {}
         self._goals: dict[str, str] = {}
         """The first kept task that has each goal."""
-        self._edits: Counter[str] = Counter()
-        self._browser_steps: dict[str, int] = {}
+        self._unverified_steps: dict[str, int] = {}
 
     @classmethod
     async def read(cls, store: RunStore, results: str | None = None) -> Self:
@@ -84,9 +70,6 @@ class Ledger:
         for key in (await store.result_keys("crawl"))[-1:]:
             if crawled := await store.result(key, CrawlResponse):
                 await ledger.note_map(int(key.removeprefix("crawl/")), crawled)
-        async for key, described in ledger._results(ledger.subjects, DescribeResponse):
-            if described:
-                ledger.note_samples(key, described)
         for key in await store.result_keys("propose"):
             # Each list of tasks was made after so many of the teacher's, and they are read in that order.
             await ledger._read_anchored(int(key.split("-")[1]))
@@ -96,13 +79,39 @@ class Ledger:
         for name in await store.saved_names(SET_ASIDE):
             if failure := await store.load(name, Failure):
                 ledger.set_aside[name.removeprefix(SET_ASIDE)] = failure.message
-        async for task, executed in ledger._stage_results("execute", ledger.tasks.values(), ExecuteResponse):
-            if executed:
-                ledger.note_trajectory(task, executed)
-        async for task, verified in ledger._stage_results("verify", ledger.tasks.values(), VerifyResponse):
-            if verified:
-                ledger.note_verdict(task, verified)
+        # In a folder, reading every result is quick, and shows a damaged one before any work is done.
+        if store.is_named:
+            await ledger._read_catalogue()
+        await ledger._read_results()
         return ledger
+
+    async def _read_catalogue(self) -> None:
+        """It saves two requests for each result. One from a back-up may be ahead of the results."""
+        catalogue = None
+        with suppress(SiteweaverError):
+            catalogue = await self.store.load(saved.CATALOGUE, Catalogue)
+        if not catalogue or catalogue.results != self.store.results:
+            return
+        stored = {*await self.store.result_keys("describe"), *await self.store.result_keys("verify")}
+        for sample in catalogue.samples:
+            if sample.key in stored and sample.key in self.subjects:
+                self.samples_of.setdefault(sample.key, []).append((intern(sample.kind), sample.split))
+        for entry in catalogue.tasks:
+            if entry.of_result and entry.id in self.tasks and task_key("verify", self.tasks[entry.id]) in stored:
+                self._note_entry(entry)
+
+    async def _read_results(self) -> None:
+        """Those that have not been noted."""
+        async for key, described in self._results(self.subjects.keys() - self.samples_of, DescribeResponse):
+            if described:
+                self.note_samples(key, described)
+        tasks = [task for id_, task in self.tasks.items() if id_ not in self._entries]
+        async for task, executed in self._stage_results("execute", tasks, ExecuteResponse):
+            if executed:
+                self.note_trajectory(task, executed)
+        async for task, verified in self._stage_results("verify", tasks, VerifyResponse):
+            if verified:
+                self.note_verdict(task, verified)
 
     async def _read_anchored(self, most: int) -> None:
         """Up to the first that is missing."""
@@ -131,10 +140,7 @@ class Ledger:
             self.site_map = checkpoint.map
 
     def note_samples(self, key: str, response: DescribeResponse) -> None:
-        self.samples_of[key] = [
-            SampleEntry(key=key, place=place, kind=sample.kind, split=sample.split)
-            for place, sample in enumerate(response.samples)
-        ]
+        self.samples_of[key] = [(intern(sample.kind), sample.split) for sample in response.samples]
 
     async def note_rejections(self) -> None:
         self._rejected = await reviews.reviewed(self.store, "rejected")
@@ -153,33 +159,27 @@ class Ledger:
         return stands
 
     def _add(self, task: Task) -> None:
-        if task.id not in self.tasks:
-            self._places[task.id] = len(self.tasks)
-            self.tasks[task.id] = task
+        if (id_ := task.id) not in self.tasks:
+            self._places[id_] = len(self.tasks)
+            self.tasks[id_] = task
             self.anchored.know(task)
 
     def note_trajectory(self, task: Task, response: ExecuteResponse) -> None:
-        self._browser_steps[task_key("execute", task)] = response.trajectory.browser_steps
+        self._unverified_steps[task.id] = response.trajectory.browser_steps
 
     def note_verdict(self, task: Task, response: VerifyResponse) -> None:
-        self._browser_steps[task_key("verify", task)] = response.browser_steps
-        self._edits.update(one.event for one in final_task(response).history)
-        entry = self._entries[task.id] = _entry(final_task(response))
-        if not response.HasField("pair"):
-            self.drops[task.id] = response.drop
-            return
-        pair = response.pair
-        entry.answer, entry.steps = pair.check.answer, len(pair.trajectory.steps)
-        if task.id not in self._rejected:
-            self.kept[task.id] = entry
-        if pair.unreplayed:
-            self._unreplayed.add(task.id)
-            self._unfinished.update([] if is_finished(pair.trajectory) else [task.id])
-        elif task.anchor:
+        self._note_entry(verdict_entry(task, response, self._unverified_steps.pop(task.id, 0)))
+
+    def _note_entry(self, entry: TaskEntry) -> None:
+        self._entries[id_ := entry.id] = entry
+        if entry.HasField("drop"):
+            self.drops[id_] = entry.drop
+        elif id_ not in self._rejected:
+            self.kept[id_] = entry
+        if entry.goal:
             # Other words, or a refinement, can lead to a pair that the run has. The one proposed first stays.
-            goal = digest(serialized(pair.check) + pair.task.item.encode())
-            first, *later = sorted({task.id, self._goals.get(goal, task.id)}, key=self._places.__getitem__)
-            self._goals[goal] = first
+            first, *later = sorted({id_, self._goals.get(entry.goal, id_)}, key=self._places.__getitem__)
+            self._goals[entry.goal] = first
             for twin in later:
                 self.kept.pop(twin, None)
                 self.drops[twin] = Drop(reason="duplicate", detail="an earlier pair has the same outcome")
@@ -206,10 +206,12 @@ class Ledger:
                 wanted.append(task)
         return wanted
 
+    def described(self) -> list[str]:
+        """The keys of the items that have samples, in the order of the map."""
+        return [key for key in self.subjects if self.samples_of.get(key)]
+
     async def samples(self) -> AsyncIterator[PriorSample]:
-        """In the order of the map."""
-        keys = [key for key in self.subjects if key in self.samples_of]
-        async for _, described in self._results(keys, DescribeResponse):
+        async for _, described in self._results(self.described(), DescribeResponse):
             for sample in described.samples if described else ():
                 yield sample
 
@@ -225,14 +227,19 @@ class Ledger:
         """Of a task that was kept."""
         return (await self.store.result(task_key("verify", task), VerifyResponse) or VerifyResponse()).pair
 
+    def all_drops(self) -> dict[str, Drop]:
+        """By the task's id, in the order of proposal."""
+        return {id_: drop for id_, task in self.tasks.items() if (drop := self.drop_of(task))}
+
     async def dropped(self) -> AsyncIterator[tuple[Task, Drop]]:
-        """Each task as it was left, in the order of proposal."""
-        drops = {task.id: drop for task in self.tasks.values() if (drop := self.drop_of(task))}
+        """Each task as it was left."""
+        drops = self.all_drops()
         async for task, verified in self._stage_results("verify", (self.tasks[id_] for id_ in drops), VerifyResponse):
             yield final_task(verified) if verified else task, drops[task.id]
 
     def report(self, spec: RunSpec, status: RunStatus.ValueType) -> Report:
-        tasks = self.wanted_tasks(spec)
+        tasks, entries = self.wanted_tasks(spec), self._entries.values()
+        steps = sum(one.browser_steps for one in entries) + sum(self._unverified_steps.values())
         return Report(
             status=status,
             url=spec.site.url,
@@ -242,7 +249,7 @@ class Ledger:
             proposed=len(tasks),
             kept=len(self.kept),
             dropped=Counter(drop.reason for task in tasks if (drop := self.drop_of(task))),
-            browser_steps=self.site_map.browser_steps + sum(self._browser_steps.values()),
+            browser_steps=self.site_map.browser_steps + steps,
             held=self.site_map.held,
             unexplored=self.site_map.unexplored,
             set_aside=self.set_aside,
@@ -251,11 +258,11 @@ class Ledger:
             map_judged_by=self.site_map.judged_by,
             proposed_by=Counter(task.source for task in tasks),
             replaced=self.anchored.replaced,
-            refinements=self._edits["refined"],
-            repairs=self._edits["repaired"],
+            refinements=sum(one.refinements for one in entries),
+            repairs=sum(one.repairs for one in entries),
             recipe=spec.recipe,
-            unreplayed=len(self._unreplayed - self._rejected),
-            unfinished=len(self._unfinished - self._rejected),
+            unreplayed=sum(one.unreplayed for one in self.kept.values()),
+            unfinished=sum(one.unfinished for one in self.kept.values()),
             rejections=reviews.stamp(self._rejected),
         )
 
@@ -263,10 +270,13 @@ class Ledger:
         catalogue = Catalogue(results=self.store.results, map=self.map_key)
         for task in self.tasks.values():
             if self.has_verdict(task):
-                catalogue.tasks.append(self._entries.get(task.id) or _entry(task))
-                if drop := self._own_drop(task):
-                    catalogue.tasks[-1].drop.CopyFrom(drop)
-        catalogue.samples.extend(sample for key in self.subjects for sample in self.samples_of.get(key, ()))
+                catalogue.tasks.append(self._entries.get(task.id) or task_entry(task))
+                if (drop := self._own_drop(task)) and drop != (entry := catalogue.tasks[-1]).drop:
+                    entry.drop.CopyFrom(drop)
+                    entry.of_result = False
+        for key in self.described():
+            for place, (kind, split) in enumerate(self.samples_of[key]):
+                catalogue.samples.add(key=key, place=place, kind=kind, split=split)
         return catalogue
 
     def drop_of(self, task: Task) -> Drop | None:

@@ -1,14 +1,17 @@
 """Writes the files that users read, from the store, a row at a time."""
 
 import asyncio
+import hashlib
+import json
 from collections.abc import AsyncIterator, Awaitable
 from functools import lru_cache
+from importlib.metadata import version
 
 from siteweaver import reviews
 from siteweaver.formats import rows
 from siteweaver.jobs import has_ended
 from siteweaver.runtime import RunStore
-from siteweaver.runtime.run_store import blob_path
+from siteweaver.runtime.run_store import blob_path, digest, serialized
 from siteweaver.runtime.tasks import read_each
 from siteweaver.v1.data_pb2 import Task
 from siteweaver.v1.evaluation_pb2 import Evaluation
@@ -29,15 +32,35 @@ async def publish(ledger: Ledger, report: Report) -> None:
 
 async def publish_data(ledger: Ledger) -> None:
     store = ledger.store
-    await store.put_public_bytes(rows.MAP_FILE, rows.encoded(rows.map_row(ledger.site_map, blob_path), indent=2))
-    await store.put_public(rows.PRIOR_FILE, _sample_lines(ledger))
+    await _bring_up_to_date(store, rows.MAP_FILE, digest(serialized(ledger.site_map)), _map_pieces(ledger))
+    await _bring_up_to_date(store, rows.PRIOR_FILE, ledger.described(), _sample_lines(ledger))
     await publish_pairs(ledger)
     await store.save(saved.CATALOGUE, ledger.catalogue())
 
 
 async def publish_pairs(ledger: Ledger) -> None:
-    await ledger.store.put_public(rows.PAIRS_FILE, _pair_lines(ledger))
-    await ledger.store.put_public(rows.DROPS_FILE, _drop_lines(ledger))
+    store, drops = ledger.store, [(id_, drop.reason, drop.detail) for id_, drop in ledger.all_drops().items()]
+    await _bring_up_to_date(store, rows.PAIRS_FILE, [task.id for task in ledger.kept_tasks()], _pair_lines(ledger))
+    await _bring_up_to_date(store, rows.DROPS_FILE, drops, _drop_lines(ledger))
+
+
+async def _bring_up_to_date(store: RunStore, name: str, made_of: object, chunks: AsyncIterator[bytes]) -> None:
+    """Write a file, unless it is still as this release wrote it from the same results, which `made_of` names."""
+    sources = digest(json.dumps([version("siteweaver"), store.results, made_of]).encode())
+    stamp = await store.load_bytes(saved.PUBLISHED + name) or b""
+    if stamp.startswith(sources.encode()) and stamp == await _stamp(store, name, sources):
+        return
+    await store.put_public(name, chunks)
+    await store.save_bytes(saved.PUBLISHED + name, await _stamp(store, name, sources))
+
+
+async def _stamp(store: RunStore, name: str, sources: str) -> bytes:
+    """It covers the file's bytes, so one that was lost, edited or replaced just before a crash is written again."""
+    content, exists = hashlib.sha256(), False
+    async for chunk in store.stream_public(name):
+        content.update(chunk)
+        exists = True
+    return f"{sources} {content.hexdigest() if exists else 'missing'}".encode()
 
 
 async def are_stale(store: RunStore, report: Report) -> bool:
@@ -53,6 +76,11 @@ async def publish_report(store: RunStore, report: Report) -> None:
         report.evaluation.CopyFrom(evaluation)
     await store.put_public_bytes(rows.REPORT_FILE, rows.encoded(rows.report_row(report), indent=2))
     await store.save(saved.REPORT, report)
+
+
+async def _map_pieces(ledger: Ledger) -> AsyncIterator[bytes]:
+    for piece in rows.encoded_in_pieces(rows.map_row(ledger.site_map, blob_path)):
+        yield piece
 
 
 async def _sample_lines(ledger: Ledger) -> AsyncIterator[bytes]:

@@ -16,6 +16,7 @@ SPEC = "coordinator/spec"
 REPORT = "coordinator/report"
 CATALOGUE = "coordinator/catalogue"
 PROGRESS = "coordinator/progress"
+PUBLISHED = "coordinator/published/"
 VERSIONS = "coordinator/versions"
 CRAWL = "crawl"
 """The crawler's, which is only read here."""
@@ -45,7 +46,7 @@ async def keep_saved(store: RunStore, name: str, now: Callable[[], Message | Awa
 
 async def has_work(store: RunStore) -> bool:
     """Whether a stage has stored anything: a map, or a checkpoint on the way to one."""
-    no_work = (SPEC, REPORT, CATALOGUE, PROGRESS, SET_ASIDE, account.SAVED)
+    no_work = (SPEC, REPORT, CATALOGUE, PROGRESS, PUBLISHED, SET_ASIDE, account.SAVED)
     return bool(await store.result_keys("crawl")) or not all(
         name.startswith(no_work) for name in await store.saved_names()
     )

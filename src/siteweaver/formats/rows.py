@@ -1,5 +1,6 @@
 """Records as the JSON of a run's public files. Every key is always present, so that loaders see one schema."""
 
+import itertools
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -29,17 +30,29 @@ PAIRS_FILE = "trajectories.jsonl"
 DROPS_FILE = "dropped.jsonl"
 REPLAY_FILE = "replay.json"
 
+_PIECES_AT_ONCE = 10_000
+
 Row = dict[str, Any]
 BlobPath = Callable[[str], str]
 """From a blob's key to its path in the run folder."""
 
 
 def encoded(row: Row, indent: int | None = None) -> bytes:
-    text = json.dumps(row, ensure_ascii=False, indent=indent)
+    return _bytes_of(json.dumps(row, ensure_ascii=False, indent=indent) + "\n")
+
+
+def encoded_in_pieces(row: Row) -> Iterator[bytes]:
+    """Indented, for a row whose text would take many times its own memory."""
+    pieces = itertools.chain(json.JSONEncoder(ensure_ascii=False, indent=2).iterencode(row), "\n")
+    while some := list(itertools.islice(pieces, _PIECES_AT_ONCE)):
+        yield _bytes_of("".join(some))
+
+
+def _bytes_of(text: str) -> bytes:
     # JSON allows these inside a string, but `str.splitlines` would cut the row there.
     for separator in "\x85\u2028\u2029":
         text = text.replace(separator, f"\\u{ord(separator):04x}")
-    return f"{text}\n".encode()
+    return text.encode()
 
 
 def read_rows(path: Path) -> Iterator[Row]:

@@ -50,6 +50,8 @@ class RunStore:
     def __init__(self, store: Store, run: str, results: str = "") -> None:
         self.results = results
         """Which version of the run's results this is. An update writes its own, and shares the blobs."""
+        self.is_named = bool(run)
+        """It is one of a cluster's runs, where each read is a request."""
         self._store = store
         self._run = run
         self._prefix = f"{run}/" if run else ""

@@ -36,6 +36,13 @@ class TaskEntry(_message.Message):
     DROP_FIELD_NUMBER: _builtins.int
     COST_USD_FIELD_NUMBER: _builtins.int
     EDITED_FIELD_NUMBER: _builtins.int
+    OF_RESULT_FIELD_NUMBER: _builtins.int
+    BROWSER_STEPS_FIELD_NUMBER: _builtins.int
+    REFINEMENTS_FIELD_NUMBER: _builtins.int
+    REPAIRS_FIELD_NUMBER: _builtins.int
+    UNREPLAYED_FIELD_NUMBER: _builtins.int
+    UNFINISHED_FIELD_NUMBER: _builtins.int
+    GOAL_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The task's."""
     task: _builtins.str
@@ -54,6 +61,20 @@ class TaskEntry(_message.Message):
     """What teachers were paid for it."""
     edited: _builtins.bool
     """A teacher or an update changed its words or its steps."""
+    of_result: _builtins.bool
+    """It says what the task's stored results do, so they need not be read. Not of a duplicate, or of one set aside."""
+    browser_steps: _builtins.int
+    """Of its execution and its verification."""
+    refinements: _builtins.int
+    """The `refined` events of its history."""
+    repairs: _builtins.int
+    """The `repaired` ones."""
+    unreplayed: _builtins.bool
+    """As in `Pair`."""
+    unfinished: _builtins.bool
+    """It is unreplayed, and its trajectory did not come to an end."""
+    goal: _builtins.str
+    """A digest of the outcome of a teacher's pair. Of two with the same, the later is a duplicate."""
     @_builtins.property
     def drop(self) -> _data_pb2.Drop:
         """Present if it gave no pair. A user's rejection is not in here until an update has left the pair behind."""
@@ -71,10 +92,17 @@ class TaskEntry(_message.Message):
         drop: _data_pb2.Drop | None = ...,
         cost_usd: _builtins.float = ...,
         edited: _builtins.bool = ...,
+        of_result: _builtins.bool = ...,
+        browser_steps: _builtins.int = ...,
+        refinements: _builtins.int = ...,
+        repairs: _builtins.int = ...,
+        unreplayed: _builtins.bool = ...,
+        unfinished: _builtins.bool = ...,
+        goal: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["drop", b"drop"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "cost_usd", b"cost_usd", "drop", b"drop", "edited", b"edited", "id", b"id", "kind", b"kind", "source", b"source", "split", b"split", "steps", b"steps", "task", b"task"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "browser_steps", b"browser_steps", "cost_usd", b"cost_usd", "drop", b"drop", "edited", b"edited", "goal", b"goal", "id", b"id", "kind", b"kind", "of_result", b"of_result", "refinements", b"refinements", "repairs", b"repairs", "source", b"source", "split", b"split", "steps", b"steps", "task", b"task", "unfinished", b"unfinished", "unreplayed", b"unreplayed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -116,7 +144,7 @@ Global___SampleEntry: _TypeAlias = SampleEntry  # noqa: Y015
 
 @_typing.final
 class Catalogue(_message.Message):
-    """An index of a run's results, so that a page of the console reads a few of them. It can be made again from them."""
+    """An index of a run's results, so that the console and a cluster read few of them. It can be made again from them."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -14,8 +14,8 @@ from siteweaver_coordinator.console import film
 from siteweaver_coordinator.console.listing import Filters, Listing, Paged
 from siteweaver_coordinator.console.pages.asking import TheConsole, View
 from siteweaver_coordinator.console.rendering import page as render
+from siteweaver_coordinator.entries import final_task
 from siteweaver_coordinator.items import task_key
-from siteweaver_coordinator.ledger import final_task
 
 _ROWS_A_PAGE = 50
 
