@@ -32,6 +32,8 @@ class Case(NamedTuple):
     fails_with: str = ""
     rejects: bool = False
     """A pair is rejected first."""
+    rewrites: bool = False
+    """It finds none of the public files up to date."""
 
 
 def siteweaver(name, *words, **options):
@@ -48,7 +50,7 @@ def cases(run, scratch):
             siteweaver("versions", "versions", run),
             siteweaver("compare --no-diversity", "compare", run, "--no-diversity"),
             siteweaver("run, with nothing to do", "run", url, "--out", run),
-            siteweaver("rollback", "rollback", run, "--to", 1),
+            siteweaver("rollback", "rollback", run, "--to", 1, rewrites=True),
             siteweaver("prune", "prune", run, "--keep", 1),
             Case("the Gymnasium environment", ("-c", ENVIRONMENT, run)),
         ],
@@ -63,6 +65,7 @@ def cases(run, scratch):
         "start-up": [
             siteweaver("replay", "replay", run, **no_browser),
             siteweaver("eval", "eval", run, "--model", "any", **no_browser),
+            siteweaver("act", "act", run, "Open the help", "--model", "any", **no_browser),
             siteweaver("update", "update", run, **no_browser),
             siteweaver("train", "train", run, "--stage", "agent", "--model", scratch / "none", fails_with="none"),
         ],
@@ -90,6 +93,8 @@ def measure(case, run, scratch):
     """Seconds, seconds of CPU, and the peak of the resident memory in bytes."""
     if case.rejects:
         reject_a_pair(run)
+    if case.rewrites:
+        shutil.rmtree(run / "store/saved/coordinator/published")
     # An installed package has its bytecode.
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "HF_HUB_OFFLINE": "1"}
     environment["SITEWEAVER_BROWSER"] = str(scratch / "none")
