@@ -63,9 +63,7 @@ def pairs_a_minute(folder, executors, options):
         url = stack.enter_context(demo.serve(app=demo.create_open_app()) if options.site == "demo" else plain_site())
         teacher, tasks, slots = stack.enter_context(ScriptedTeacher()), options.tasks, options.slots
         teacher.script = [slowly]
-        (teachers := folder / "teachers.toml").write_text(
-            f'[teacher.m1]\nbase_url = "{teacher.url}v1"\nmodel = "scripted"\nconcurrency = 64\n'
-        )
+        (teachers := folder / "teachers.toml").write_text(f"{teacher.table}concurrency = 64\n")
         settings = {"SITEWEAVER_TEACHERS": str(teachers), "SITEWEAVER_WORKERS": "16"}
         cluster = stack.enter_context(LocalCluster(folder / "cluster", {"executor": executors, "trainer": 0}, settings))
         cluster.start("nats", "minio", *(name for name in cluster.services if not name.startswith("executor")))

@@ -12,7 +12,6 @@ import json
 import random
 import shutil
 import sys
-import tempfile
 import time
 from collections import Counter
 from contextlib import contextmanager
@@ -24,8 +23,8 @@ import map_replay
 import random_walk
 from real_sites import NAMES, SKIPPED, available, real_site
 from routes import local, reader
-from runs import siteweaver
 
+from runs import folder_for_runs, siteweaver
 from siteweaver.v1.crawler_pb2 import CrawlCheckpoint
 
 PARTS = ("crawl", "walk", "replay")
@@ -53,7 +52,7 @@ def harmless(real, what):
     real.reset()
     before, began = real.digest(), time.monotonic()
     yield
-    if changed := [table for table, digest in real.digest().items() if before.get(table) != digest]:
+    if changed := real.changed_since(before):
         sys.exit(f"{real.name}: {what} changed {', '.join(changed)}.")
     print(f"{real.name}: {what} took {time.monotonic() - began:.0f} s", file=sys.stderr, flush=True)
 
@@ -239,9 +238,9 @@ def main():
         print(SKIPPED)
         return
     rows = []
-    with tempfile.TemporaryDirectory() as scratch:
+    with folder_for_runs(options.keep) as kept:
         for name in options.sites:
-            (folder := (options.keep or Path(scratch)) / name).mkdir(parents=True, exist_ok=True)
+            (folder := kept / name).mkdir(exist_ok=True)
             with real_site(name) as real:
                 rows.append(row := measure(real, folder, options))
             print(json.dumps(row, ensure_ascii=False) if options.json else "\n".join(details(row)), flush=True)

@@ -1,13 +1,11 @@
 """Replays the transitions of a map.json with plain Playwright, each from a fresh page and the bare login."""
 
-import os
-import shutil
 import time
 from collections import deque
 from contextlib import suppress
 from urllib.parse import unquote, urljoin, urlsplit
 
-from plain_replay import FLAGS, act, log_in, same_page
+from plain_replay import act, launch, log_in, same_page
 from playwright.sync_api import Error, sync_playwright
 from routes import NEVER, local
 
@@ -108,11 +106,8 @@ def replay(site_map, transitions, login):
     origin = urljoin(login["url"], "/")
     urls = {state["id"]: origin + state["url"].split("/", 3)[3] for state in site_map["states"]}
     paths, failures = shortest_paths(site_map), []
-    chromium = (
-        os.environ.get("SITEWEAVER_BROWSER") or shutil.which("chromium-headless-shell") or shutil.which("chromium")
-    )
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        browser = launch(playwright)
         cookies = log_in(browser, login)["cookies"]
         _only_read(browser, origin)
         context = browser.new_context()

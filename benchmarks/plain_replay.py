@@ -20,6 +20,13 @@ from playwright.sync_api import Error, sync_playwright
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
+def launch(playwright):
+    chromium = (
+        os.environ.get("SITEWEAVER_BROWSER") or shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    )
+    return playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
 def log_in(browser, login):
     context = browser.new_context()
     page = context.new_page()
@@ -85,12 +92,9 @@ def failure(context, pair):
 def replay(trajectories, login=None):
     """The number of pairs, and a line for each that fails."""
     pairs = [json.loads(line) for line in Path(trajectories).read_text(encoding="utf-8").splitlines()]
-    chromium = (
-        os.environ.get("SITEWEAVER_BROWSER") or shutil.which("chromium-headless-shell") or shutil.which("chromium")
-    )
     failures = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        browser = launch(playwright)
         state = log_in(browser, login) if login else None
         for pair in pairs:
             context = browser.new_context(storage_state=state)

@@ -11,8 +11,9 @@ import time
 from functools import partial
 from pathlib import Path
 
-import runs
 from real_sites import NAMES, SKIPPED, available, real_site
+
+import runs
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -20,14 +21,14 @@ from siteweaver.recipes import RECIPES
 from tests.synthesis.reader import Reader
 from tests.teacher_gateway.scripted import ScriptedTeacher
 
-TEACHER = '[teacher.m1]\nbase_url = "{}v1"\nmodel = "scripted"\ninput_usd_per_mtok = 0.5\noutput_usd_per_mtok = 3\n'
+PRICES = "input_usd_per_mtok = 0.5\noutput_usd_per_mtok = 3\n"
 
 
 def measure(options, folder):
     siteweaver = partial(runs.siteweaver, folder=folder)
     limits = ("--max-states", options.max_states, "--max-tasks", options.max_tasks, "--workers", 2)
     with real_site(options.site) as real, ScriptedTeacher() as teacher:
-        (folder / "site.toml").write_text(real.toml + TEACHER.format(teacher.url), encoding="utf-8")
+        (folder / "site.toml").write_text(real.toml + teacher.table + PRICES, encoding="utf-8")
         before = real.digest()
         for recipe in options.recipes:
             teacher.script, began = [Reader()], time.monotonic()

@@ -116,7 +116,7 @@ async def measure(real: real_sites.RealSite, actions: int, seed: int) -> bool:
         private = urljoin(real.site.url, PRIVATE_PAGES[real.name])
         seen = await tab.step(f"goto [{private}]")
         walk.logins_lost += (seen.url, seen.page.status) != (private, 200)
-    changed = [table for table, digest in real.digest().items() if before.get(table) != digest]
+    changed = real.changed_since(before)
     print(f"\n{real.name} as {real.site.login.username}: {actions} actions, {len(walk.pages)} addresses, ", end="")
     print(f"{time.monotonic() - began:.0f} s")
     print(f"  digest: {'CHANGED in ' + ', '.join(changed) if changed else 'unchanged'}")

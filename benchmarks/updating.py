@@ -10,9 +10,7 @@ adds a category, renames another, changes a price and deletes a product. Each is
 import argparse
 import json
 import re
-import subprocess
 import sys
-import tempfile
 import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -21,7 +19,8 @@ from urllib.parse import urljoin, urlsplit
 from fastapi import Response
 from playwright.sync_api import sync_playwright
 from real_sites import NAMES, SKIPPED, available, real_site
-from runs import COMMAND
+
+from runs import folder_for_runs, siteweaver
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -104,7 +103,7 @@ def real(name):
 
 def measured(label, *words):
     began = time.monotonic()
-    done = subprocess.run([COMMAND, *map(str, words), "--json"], capture_output=True, text=True, check=False)
+    done = siteweaver(*words, "--json")
     if done.returncode:
         sys.exit(done.stdout + done.stderr)
     report = json.loads(done.stdout)
@@ -124,9 +123,7 @@ def measure(name, folder, options):
     with ExitStack() as stack:
         toml, change = stack.enter_context(demo_shop() if name == "demo" else real(name))
         (teacher := stack.enter_context(ScriptedTeacher())).script = [Reader()]
-        (settings := folder / f"{name}.toml").write_text(
-            f'{toml}\n[teacher.m1]\nbase_url = "{teacher.url}v1"\nmodel = "scripted"\n'
-        )
+        (settings := folder / f"{name}.toml").write_text(f"{toml}\n{teacher.table}")
         run, limits = folder / name, ("--max-states", options.max_states, "--max-tasks", options.max_tasks)
         print(name, flush=True)
         _, fresh = measured("fresh run", "run", settings, "--out", run, *limits)
@@ -149,8 +146,7 @@ def main():
     parser.add_argument("--max-tasks", type=int, default=30)
     parser.add_argument("--keep", type=Path, metavar="DIR")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as temporary:
-        (folder := options.keep or Path(temporary)).mkdir(parents=True, exist_ok=True)
+    with folder_for_runs(options.keep) as folder:
         for name in options.sites:
             measure(name, folder, options) if name == "demo" or available() else print(SKIPPED)
 

@@ -226,7 +226,7 @@ def test_m_ui_proposes_in_turn_with_m1_and_its_unusable_proposals_are_replaced(s
 
     shop.student.reply = reply
     with (shop.folder / "site.toml").open("a") as settings:
-        settings.write(f'[teacher.m1]\nbase_url = "{teacher.url}v1"\nmodel = "small"\n')
+        settings.write(teacher.table)
     report = shop.json("run", "site.toml", "--out", "out", "--max-tasks", str(TASKS + 6), "--workers", "1")
     assert report["proposed_by"]["student"] >= 1
     assert report["proposed_by"]["student"] + report["proposed_by"]["teacher"] == 6

@@ -24,7 +24,7 @@ def shop(mapped_shop):
     """With a map in its run folder, and a teacher in its settings."""
     mapped_shop.begin_from("map")
     with ScriptedTeacher() as mapped_shop.teacher:
-        teacher = f'[teacher.m1]\nbase_url = "{mapped_shop.teacher.url}v1"\nmodel = "small"\n{PRICES}'
+        teacher = mapped_shop.teacher.table + PRICES
         (mapped_shop.folder / "site.toml").write_text(mapped_shop.settings + teacher)
         yield mapped_shop
 

@@ -63,6 +63,11 @@ class ScriptedTeacher(PageServer):
     def requests(self):
         return [json.loads(asked.body) for asked in self.asked]
 
+    @property
+    def table(self):
+        """Its part of a site.toml."""
+        return f'[teacher.m1]\nbase_url = "{self.url}v1"\nmodel = "small"\n'
+
     def settings(self, **changes):
         prices = {"input_usd_per_mtok": 1, "output_usd_per_mtok": 10}
         limits = {"timeout_s": 60, "max_output_tokens": 100, "concurrency": 8}

@@ -86,7 +86,7 @@ def test_an_update_finds_four_changes_and_one_command_goes_back_and_another_prun
 def test_an_unchanged_site_costs_no_call_and_a_changed_one_few(nursery, teacher):
     teacher.script = [Reader()]
     (nursery.folder / "site.toml").write_text(
-        f'url = "{nursery.site.url}"\n[teacher.m1]\nbase_url = "{teacher.url}v1"\nmodel = "small"\n'
+        f'url = "{nursery.site.url}"\n{teacher.table}'
         "input_usd_per_mtok = 1\noutput_usd_per_mtok = 1\nmax_output_tokens = 300\n"
     )
     nursery.out = nursery.folder / "taught"
