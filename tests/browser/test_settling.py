@@ -194,6 +194,7 @@ async def test_work_that_goes_on_for_ever_does_not_hold_a_step_up(stage, endless
         "stream": f"const r = (await fetch('{stream}')).body.getReader(); for (;;) show((await r.read()) && Date.now())",
         "server-sent events": f"new EventSource('{stream}').onmessage = () => show(Date.now())",
         "animation frames": "const draw = (time) => (show(time), requestAnimationFrame(draw)); draw(0)",
+        "bouncing": "const hop = out.animate({ translate: [0, '9px'] }, 300); hop.onfinish = () => hop.reverse()",
         "spinner": "out.className = 'spinner'; out.animate({ opacity: [1, 0.5] }, { duration: 500, iterations: Infinity })",
     }
 

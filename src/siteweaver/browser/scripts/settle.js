@@ -93,12 +93,12 @@ const settle = (options) =>
     for (let still = true, begun = null; ; still = false) {
       for (; owes(); still = false, lastOwed = now(), begun = null) await nextTurn();
       const before = { changes: counts.changes, top: viewTop(), movements: movements() };
-      begun ??= new Set(before.movements);
+      begun ??= new Set(before.movements.filter((one) => one.transitionProperty || one.animationName));
       await nextFrame();
       const changing = counts.changes !== before.changes && now() - lastOwed < RESTLESS.changing;
       // An animation ends by the clock, but the page hears of that only with the next frame.
       const moved = viewTop() !== before.top || before.movements.length || movements().length;
-      // On a busy machine it also starts late. Only those that follow it may be part of an endless series.
+      // On a busy machine it also starts late. One that a script runs, or that follows another, may never end.
       const slack = before.movements.some((one) => begun.has(one)) ? SLACK.timer : 0;
       const moving = moved && now() - lastOwed < RESTLESS.moving + slack;
       if (!changing && !moving && !owes()) return still && counts.changes === changesWhenPaid;
