@@ -94,7 +94,7 @@ def measure(case, run, scratch):
     if case.rejects:
         reject_a_pair(run)
     if case.rewrites:
-        shutil.rmtree(run / "store/saved/coordinator/published")
+        shutil.rmtree(run / "store/saved/coordinator/published", ignore_errors=True)
     # An installed package has its bytecode.
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "HF_HUB_OFFLINE": "1"}
     environment["SITEWEAVER_BROWSER"] = str(scratch / "none")

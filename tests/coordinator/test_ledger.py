@@ -2,6 +2,7 @@
 
 import pytest
 
+from siteweaver.formats.rows import PAIRS_FILE, PRIOR_FILE
 from siteweaver.runtime import FolderStore, RunStore
 from siteweaver.runtime.worker import SET_ASIDE
 from siteweaver.v1.crawler_pb2 import CrawlResponse
@@ -15,6 +16,7 @@ from siteweaver.v1.work_pb2 import Failure
 from siteweaver_coordinator import saved
 from siteweaver_coordinator.items import crawl_key, subject_key, task_key
 from siteweaver_coordinator.ledger import Ledger
+from siteweaver_coordinator.public_files import publish_data
 
 STATE = State(id="s0")
 EDITED = [{"event": "refined"}, {"event": "refined"}, {"event": "repaired"}]
@@ -27,6 +29,7 @@ VERDICTS = {
     "executed": None,
 }
 TASKS = {name: Task(id=name, text=name, anchor="e0", history=EDITED) for name in VERDICTS}
+VERIFIED = task_key("verify", TASKS["kept"])
 
 
 class CountingStore(FolderStore):
@@ -35,6 +38,10 @@ class CountingStore(FolderStore):
     async def get(self, key):
         self.reads += "/results/" in key
         return await super().get(key)
+
+
+async def record(store, key, result):
+    await store.record_result(key, await store.put_message(result))
 
 
 @pytest.fixture
@@ -55,7 +62,7 @@ async def store(files):
         results[task_key("execute", task)] = ExecuteResponse(trajectory={"browser_steps": 2})
         results |= {task_key("verify", task): VERDICTS[name](task)} if VERDICTS[name] else {}
     for key, result in results.items():
-        await store.record_result(key, await store.put_message(result))
+        await record(store, key, result)
     await store.save(SET_ASIDE + task_key("verify", TASKS["late"]), Failure(message="a bug"))
     await store.save(saved.CATALOGUE, (await Ledger.read(store)).catalogue())
     await saved.give_another_chance(store)
@@ -80,10 +87,22 @@ async def test_the_catalogue_gives_the_same_index_with_fewer_reads(store, files)
 
 
 async def test_a_catalogue_that_is_ahead_of_the_results_is_not_believed(store):
-    for key in (task_key("verify", TASKS["kept"]), subject_key(STATE)):
+    for key in (VERIFIED, subject_key(STATE)):
         await store.delete_public(f"store/results/{key}")
     ledger = await Ledger.read(store)
     assert (set(ledger.kept), ledger.samples_of) == ({"twin", "unreplayed", "late"}, {})
+    for key, result in {VERIFIED: VERDICTS["dropped"](TASKS["kept"]), subject_key(STATE): DescribeResponse()}.items():
+        await record(store, key, result)
+    assert set((await Ledger.read(store)).kept) == {"twin", "unreplayed", "late"}
+
+
+async def test_a_result_that_was_lost_and_made_again_replaces_its_row(store):
+    await publish_data(await Ledger.read(store))
+    await store.forget(saved.CATALOGUE)
+    await record(store, VERIFIED, VerifyResponse(pair=Pair(task=TASKS["kept"], check={"answer": "anew"})))
+    await record(store, subject_key(STATE), DescribeResponse(samples=[PriorSample(completion="anew")] * 2))
+    await publish_data(await Ledger.read(store))
+    assert [b"anew" in await store.get_public(name) for name in (PAIRS_FILE, PRIOR_FILE)] == [True, True]
 
 
 async def test_a_damaged_catalogue_or_one_of_other_results_is_passed_over(store):

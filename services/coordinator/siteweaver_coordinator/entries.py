@@ -25,7 +25,8 @@ def task_entry(task: Task) -> TaskEntry:
 def verdict_entry(proposed: Task, verdict: VerifyResponse, executed_steps: int) -> TaskEntry:
     entry, pair = task_entry(final_task(verdict)), verdict.pair
     events = Counter(one.event for one in final_task(verdict).history)
-    entry.id, entry.of_result, entry.browser_steps = proposed.id, True, executed_steps + verdict.browser_steps
+    entry.id, entry.verdict = proposed.id, digest(serialized(verdict))
+    entry.browser_steps = executed_steps + verdict.browser_steps
     entry.refinements, entry.repairs = events["refined"], events["repaired"]
     if not verdict.HasField("pair"):
         entry.drop.CopyFrom(verdict.drop)

@@ -58,8 +58,9 @@ class Jobs:
                 return await asyncio.wait_for(job.report(), _REPORT_WAIT_S)
             except TimeoutError:
                 raise UnavailableError(
-                    f"The run's spending could not be read in {_REPORT_WAIT_S} s. NATS may be down, or its disk full: "
-                    "the coordinator's log says. The run waits, and goes on once that is mended."
+                    f"The run's spending could not be read in {_REPORT_WAIT_S} s. NATS may be down or its disk full, "
+                    "which the coordinator's log then says, or the sums that it lost are being made again. The run "
+                    "waits, and goes on by itself."
                 ) from None
         report = await self._context.store(run).load(saved.REPORT, Report) or Report()
         if job:

@@ -11,6 +11,7 @@ from google.protobuf.message import Message
 from siteweaver import reviews
 from siteweaver.errors import SiteweaverError
 from siteweaver.runtime import RunStore
+from siteweaver.runtime.run_store import digest, serialized
 from siteweaver.runtime.tasks import read_each
 from siteweaver.runtime.worker import SET_ASIDE
 from siteweaver.teacher import TAUGHT
@@ -47,6 +48,7 @@ class Ledger:
         """What the map has to describe, by item key."""
         self.samples_of: dict[str, list[tuple[str, Split.ValueType]]] = {}
         """The kind and the split of each, by item key."""
+        self._descriptions: dict[str, str] = {}
         self.tasks: dict[str, Task] = {}
         self.drops: dict[str, Drop] = {}
         self.kept: dict[str, TaskEntry] = {}
@@ -86,19 +88,25 @@ class Ledger:
         return ledger
 
     async def _read_catalogue(self) -> None:
-        """It saves two requests for each result. One from a back-up may be ahead of the results."""
+        """It saves two requests for each result."""
         catalogue = None
         with suppress(SiteweaverError):
             catalogue = await self.store.load(saved.CATALOGUE, Catalogue)
         if not catalogue or catalogue.results != self.store.results:
             return
+        entries = [entry for entry in catalogue.tasks if entry.verdict]
+        needed = {*catalogue.descriptions, *(task_key("verify", Task(id=entry.id)) for entry in entries)}
         stored = {*await self.store.result_keys("describe"), *await self.store.result_keys("verify")}
+        if not needed <= stored or any(entry.id not in self.tasks for entry in entries):
+            # It is ahead of the results, as in a back-up of a live run. Done again, they may turn out otherwise.
+            await self.store.forget(saved.CATALOGUE)
+            return
+        self._descriptions = {key: catalogue.descriptions[key] for key in self.subjects.keys() & catalogue.descriptions}
         for sample in catalogue.samples:
-            if sample.key in stored and sample.key in self.subjects:
+            if sample.key in self._descriptions:
                 self.samples_of.setdefault(sample.key, []).append((intern(sample.kind), sample.split))
-        for entry in catalogue.tasks:
-            if entry.of_result and entry.id in self.tasks and task_key("verify", self.tasks[entry.id]) in stored:
-                self._note_entry(entry)
+        for entry in entries:
+            self._note_entry(entry)
 
     async def _read_results(self) -> None:
         """Those that have not been noted."""
@@ -141,6 +149,7 @@ class Ledger:
 
     def note_samples(self, key: str, response: DescribeResponse) -> None:
         self.samples_of[key] = [(intern(sample.kind), sample.split) for sample in response.samples]
+        self._descriptions[key] = digest(serialized(response))
 
     async def note_rejections(self) -> None:
         self._rejected = await reviews.reviewed(self.store, "rejected")
@@ -206,9 +215,13 @@ class Ledger:
                 wanted.append(task)
         return wanted
 
-    def described(self) -> list[str]:
-        """The keys of the items that have samples, in the order of the map."""
-        return [key for key in self.subjects if self.samples_of.get(key)]
+    def described(self) -> dict[str, str]:
+        """The digest of each response that has samples, by item key, in the order of the map."""
+        return {key: self._descriptions[key] for key in self.subjects if self.samples_of.get(key)}
+
+    def verdict_of(self, task_id: str) -> str:
+        """Its digest. Empty if none is stored."""
+        return self._entries[task_id].verdict if task_id in self._entries else ""
 
     async def samples(self) -> AsyncIterator[PriorSample]:
         async for _, described in self._results(self.described(), DescribeResponse):
@@ -267,14 +280,16 @@ class Ledger:
         )
 
     def catalogue(self) -> Catalogue:
-        catalogue = Catalogue(results=self.store.results, map=self.map_key)
+        catalogue = Catalogue(
+            results=self.store.results, map=self.map_key, descriptions=(described := self.described())
+        )
         for task in self.tasks.values():
             if self.has_verdict(task):
                 catalogue.tasks.append(self._entries.get(task.id) or task_entry(task))
                 if (drop := self._own_drop(task)) and drop != (entry := catalogue.tasks[-1]).drop:
                     entry.drop.CopyFrom(drop)
-                    entry.of_result = False
-        for key in self.described():
+                    entry.verdict = ""
+        for key in described:
             for place, (kind, split) in enumerate(self.samples_of[key]):
                 catalogue.samples.add(key=key, place=place, kind=kind, split=split)
         return catalogue

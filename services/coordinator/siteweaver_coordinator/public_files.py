@@ -39,28 +39,36 @@ async def publish_data(ledger: Ledger) -> None:
 
 
 async def publish_pairs(ledger: Ledger) -> None:
-    store, drops = ledger.store, [(id_, drop.reason, drop.detail) for id_, drop in ledger.all_drops().items()]
-    await _bring_up_to_date(store, rows.PAIRS_FILE, [task.id for task in ledger.kept_tasks()], _pair_lines(ledger))
-    await _bring_up_to_date(store, rows.DROPS_FILE, drops, _drop_lines(ledger))
+    kept = [ledger.verdict_of(task.id) for task in ledger.kept_tasks()]
+    drops = [(id_, ledger.verdict_of(id_), drop.reason, drop.detail) for id_, drop in ledger.all_drops().items()]
+    await _bring_up_to_date(ledger.store, rows.PAIRS_FILE, kept, _pair_lines(ledger))
+    await _bring_up_to_date(ledger.store, rows.DROPS_FILE, drops, _drop_lines(ledger))
 
 
 async def _bring_up_to_date(store: RunStore, name: str, made_of: object, chunks: AsyncIterator[bytes]) -> None:
-    """Write a file, unless it is still as this release wrote it from the same results, which `made_of` names."""
-    sources = digest(json.dumps([version("siteweaver"), store.results, made_of]).encode())
+    """Write a file, unless it is still as this release wrote it from the same records, whose digests are given."""
+    sources = hashlib.sha256(json.dumps([version("siteweaver"), made_of]).encode()).digest()
     stamp = await store.load_bytes(saved.PUBLISHED + name) or b""
-    if stamp.startswith(sources.encode()) and stamp == await _stamp(store, name, sources):
+    if stamp.startswith(sources) and stamp == sources + await _digest_of_file(store, name):
         return
-    await store.put_public(name, chunks)
-    await store.save_bytes(saved.PUBLISHED + name, await _stamp(store, name, sources))
+    written = hashlib.sha256()
+
+    async def passing() -> AsyncIterator[bytes]:
+        async for chunk in chunks:
+            written.update(chunk)
+            yield chunk
+
+    await store.put_public(name, passing())
+    await store.save_bytes(saved.PUBLISHED + name, sources + written.digest())
 
 
-async def _stamp(store: RunStore, name: str, sources: str) -> bytes:
-    """It covers the file's bytes, so one that was lost, edited or replaced just before a crash is written again."""
+async def _digest_of_file(store: RunStore, name: str) -> bytes:
+    """Empty if it is missing. It may also have been edited, or replaced just before a crash."""
     content, exists = hashlib.sha256(), False
     async for chunk in store.stream_public(name):
         content.update(chunk)
         exists = True
-    return f"{sources} {content.hexdigest() if exists else 'missing'}".encode()
+    return content.digest() if exists else b""
 
 
 async def are_stale(store: RunStore, report: Report) -> bool:

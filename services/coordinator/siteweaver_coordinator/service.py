@@ -83,8 +83,9 @@ class Coordinator:
     async def GetRun(self, request: api.GetRunRequest, _context: object = None) -> api.GetRunResponse:
         store = self._context.store(request.run)
         spec = await (self._spec(request.run) if request.run else store.load(saved.SPEC, RunSpec))
-        spending = (await read_account(self._context, request.run)).spending if request.with_spending else None
-        response = api.GetRunResponse(spec=spec, report=await self._jobs.report(request.run), spending=spending)
+        response = api.GetRunResponse(spec=spec, report=await self._jobs.report(request.run))
+        if request.with_spending:
+            response.spending.extend((await read_account(self._context, request.run)).spending)
         response.has_work = await saved.has_work(store)
         response.job = kind_of(job.request) if (job := self._jobs.live(request.run)) else ""
         return response

@@ -26,17 +26,21 @@ from siteweaver.v1 import data_pb2 as siteweaver_dot_v1_dot_data__pb2
 from siteweaver.v1 import map_pb2 as siteweaver_dot_v1_dot_map__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dsiteweaver/v1/catalogue.proto\x12\rsiteweaver.v1\x1a\x18siteweaver/v1/data.proto\x1a\x17siteweaver/v1/map.proto\"\xd2\x02\n\tTaskEntry\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04task\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06source\x18\x04 \x01(\t\x12#\n\x05split\x18\x05 \x01(\x0e\x32\x14.siteweaver.v1.Split\x12\x0e\n\x06\x61nswer\x18\x06 \x01(\t\x12\r\n\x05steps\x18\x07 \x01(\x05\x12!\n\x04\x64rop\x18\x08 \x01(\x0b\x32\x13.siteweaver.v1.Drop\x12\x10\n\x08\x63ost_usd\x18\t \x01(\x01\x12\x0e\n\x06\x65\x64ited\x18\n \x01(\x08\x12\x11\n\tof_result\x18\x0b \x01(\x08\x12\x15\n\rbrowser_steps\x18\x0c \x01(\x05\x12\x13\n\x0brefinements\x18\r \x01(\x05\x12\x0f\n\x07repairs\x18\x0e \x01(\x05\x12\x12\n\nunreplayed\x18\x0f \x01(\x08\x12\x12\n\nunfinished\x18\x10 \x01(\x08\x12\x0c\n\x04goal\x18\x11 \x01(\t\"\\\n\x0bSampleEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05place\x18\x02 \x01(\x05\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12#\n\x05split\x18\x04 \x01(\x0e\x32\x14.siteweaver.v1.Split\"\x7f\n\tCatalogue\x12\x0f\n\x07results\x18\x01 \x01(\t\x12\x0b\n\x03map\x18\x02 \x01(\t\x12\'\n\x05tasks\x18\x03 \x03(\x0b\x32\x18.siteweaver.v1.TaskEntry\x12+\n\x07samples\x18\x04 \x03(\x0b\x32\x1a.siteweaver.v1.SampleEntryb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dsiteweaver/v1/catalogue.proto\x12\rsiteweaver.v1\x1a\x18siteweaver/v1/data.proto\x1a\x17siteweaver/v1/map.proto\"\xd0\x02\n\tTaskEntry\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04task\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06source\x18\x04 \x01(\t\x12#\n\x05split\x18\x05 \x01(\x0e\x32\x14.siteweaver.v1.Split\x12\x0e\n\x06\x61nswer\x18\x06 \x01(\t\x12\r\n\x05steps\x18\x07 \x01(\x05\x12!\n\x04\x64rop\x18\x08 \x01(\x0b\x32\x13.siteweaver.v1.Drop\x12\x10\n\x08\x63ost_usd\x18\t \x01(\x01\x12\x0e\n\x06\x65\x64ited\x18\n \x01(\x08\x12\x0f\n\x07verdict\x18\x0b \x01(\t\x12\x15\n\rbrowser_steps\x18\x0c \x01(\x05\x12\x13\n\x0brefinements\x18\r \x01(\x05\x12\x0f\n\x07repairs\x18\x0e \x01(\x05\x12\x12\n\nunreplayed\x18\x0f \x01(\x08\x12\x12\n\nunfinished\x18\x10 \x01(\x08\x12\x0c\n\x04goal\x18\x11 \x01(\t\"\\\n\x0bSampleEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05place\x18\x02 \x01(\x05\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12#\n\x05split\x18\x04 \x01(\x0e\x32\x14.siteweaver.v1.Split\"\xf6\x01\n\tCatalogue\x12\x0f\n\x07results\x18\x01 \x01(\t\x12\x0b\n\x03map\x18\x02 \x01(\t\x12\'\n\x05tasks\x18\x03 \x03(\x0b\x32\x18.siteweaver.v1.TaskEntry\x12+\n\x07samples\x18\x04 \x03(\x0b\x32\x1a.siteweaver.v1.SampleEntry\x12@\n\x0c\x64\x65scriptions\x18\x05 \x03(\x0b\x32*.siteweaver.v1.Catalogue.DescriptionsEntry\x1a\x33\n\x11\x44\x65scriptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'siteweaver.v1.catalogue_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_CATALOGUE_DESCRIPTIONSENTRY']._loaded_options = None
+  _globals['_CATALOGUE_DESCRIPTIONSENTRY']._serialized_options = b'8\001'
   _globals['_TASKENTRY']._serialized_start=100
-  _globals['_TASKENTRY']._serialized_end=438
-  _globals['_SAMPLEENTRY']._serialized_start=440
-  _globals['_SAMPLEENTRY']._serialized_end=532
-  _globals['_CATALOGUE']._serialized_start=534
-  _globals['_CATALOGUE']._serialized_end=661
+  _globals['_TASKENTRY']._serialized_end=436
+  _globals['_SAMPLEENTRY']._serialized_start=438
+  _globals['_SAMPLEENTRY']._serialized_end=530
+  _globals['_CATALOGUE']._serialized_start=533
+  _globals['_CATALOGUE']._serialized_end=779
+  _globals['_CATALOGUE_DESCRIPTIONSENTRY']._serialized_start=728
+  _globals['_CATALOGUE_DESCRIPTIONSENTRY']._serialized_end=779
 # @@protoc_insertion_point(module_scope)

@@ -36,7 +36,7 @@ class TaskEntry(_message.Message):
     DROP_FIELD_NUMBER: _builtins.int
     COST_USD_FIELD_NUMBER: _builtins.int
     EDITED_FIELD_NUMBER: _builtins.int
-    OF_RESULT_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
     BROWSER_STEPS_FIELD_NUMBER: _builtins.int
     REFINEMENTS_FIELD_NUMBER: _builtins.int
     REPAIRS_FIELD_NUMBER: _builtins.int
@@ -61,8 +61,8 @@ class TaskEntry(_message.Message):
     """What teachers were paid for it."""
     edited: _builtins.bool
     """A teacher or an update changed its words or its steps."""
-    of_result: _builtins.bool
-    """It says what the task's stored results do, so they need not be read. Not of a duplicate, or of one set aside."""
+    verdict: _builtins.str
+    """A digest of the stored verdict, which need not be read then. Empty if the entry says otherwise, as of a duplicate."""
     browser_steps: _builtins.int
     """Of its execution and its verification."""
     refinements: _builtins.int
@@ -92,7 +92,7 @@ class TaskEntry(_message.Message):
         drop: _data_pb2.Drop | None = ...,
         cost_usd: _builtins.float = ...,
         edited: _builtins.bool = ...,
-        of_result: _builtins.bool = ...,
+        verdict: _builtins.str = ...,
         browser_steps: _builtins.int = ...,
         refinements: _builtins.int = ...,
         repairs: _builtins.int = ...,
@@ -102,7 +102,7 @@ class TaskEntry(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["drop", b"drop"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "browser_steps", b"browser_steps", "cost_usd", b"cost_usd", "drop", b"drop", "edited", b"edited", "goal", b"goal", "id", b"id", "kind", b"kind", "of_result", b"of_result", "refinements", b"refinements", "repairs", b"repairs", "source", b"source", "split", b"split", "steps", b"steps", "task", b"task", "unfinished", b"unfinished", "unreplayed", b"unreplayed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "browser_steps", b"browser_steps", "cost_usd", b"cost_usd", "drop", b"drop", "edited", b"edited", "goal", b"goal", "id", b"id", "kind", b"kind", "refinements", b"refinements", "repairs", b"repairs", "source", b"source", "split", b"split", "steps", b"steps", "task", b"task", "unfinished", b"unfinished", "unreplayed", b"unreplayed", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -148,10 +148,31 @@ class Catalogue(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class DescriptionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     RESULTS_FIELD_NUMBER: _builtins.int
     MAP_FIELD_NUMBER: _builtins.int
     TASKS_FIELD_NUMBER: _builtins.int
     SAMPLES_FIELD_NUMBER: _builtins.int
+    DESCRIPTIONS_FIELD_NUMBER: _builtins.int
     results: _builtins.str
     """The version of the results."""
     map: _builtins.str
@@ -164,6 +185,10 @@ class Catalogue(_message.Message):
     def samples(self) -> _containers.RepeatedCompositeFieldContainer[Global___SampleEntry]:
         """In the order of the map."""
 
+    @_builtins.property
+    def descriptions(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """A digest of each response that holds samples, by its work item's key."""
+
     def __init__(
         self,
         *,
@@ -171,10 +196,11 @@ class Catalogue(_message.Message):
         map: _builtins.str = ...,
         tasks: _abc.Iterable[Global___TaskEntry] | None = ...,
         samples: _abc.Iterable[Global___SampleEntry] | None = ...,
+        descriptions: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["map", b"map", "results", b"results", "samples", b"samples", "tasks", b"tasks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["descriptions", b"descriptions", "map", b"map", "results", b"results", "samples", b"samples", "tasks", b"tasks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
