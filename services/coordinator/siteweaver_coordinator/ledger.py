@@ -280,9 +280,8 @@ class Ledger:
         )
 
     def catalogue(self) -> Catalogue:
-        catalogue = Catalogue(
-            results=self.store.results, map=self.map_key, descriptions=(described := self.described())
-        )
+        described = self.described()
+        catalogue = Catalogue(results=self.store.results, map=self.map_key, descriptions=described)
         for task in self.tasks.values():
             if self.has_verdict(task):
                 catalogue.tasks.append(self._entries.get(task.id) or task_entry(task))
