@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 # Before torch loads, and for the commands that the tests start. Tiny models lose by threads, and need no GPU.
-os.environ.update(OMP_NUM_THREADS="1", CUDA_VISIBLE_DEVICES="")
+os.environ.update(OMP_NUM_THREADS="1", CUDA_VISIBLE_DEVICES=os.environ.get("SITEWEAVER_TEST_GPU", ""))
 
 from tests.trainer import tiny
 from tests.trainer.runs import Run

@@ -8,13 +8,13 @@ CONTEXT = 1024
 END = "<|im_end|>"
 
 
-def _tokenizer(special, **named):
+def _tokenizer(**named):
     """A token a byte."""
     letters = sorted(pre_tokenizers.ByteLevel.alphabet())
     tokenizer = Tokenizer(models.BPE({letter: number for number, letter in enumerate(letters)}, []))
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     tokenizer.decoder = decoders.ByteLevel()
-    tokenizer.add_special_tokens(["<|endoftext|>", "<|im_start|>", END, *special, *named.values()])
+    tokenizer.add_special_tokens(["<|endoftext|>", "<|im_start|>", END, *named.values()])
     return tf.PreTrainedTokenizerFast(
         tokenizer_object=tokenizer, eos_token=END, pad_token="<|endoftext|>", extra_special_tokens=named
     )
@@ -44,30 +44,35 @@ def _text(tokenizer):
     }
 
 
-def _qwen():
-    tokenizer = _tokenizer(["<|vision_start|>", "<|vision_end|>", "<|image_pad|>", "<|video_pad|>"])
-    processor = tf.Qwen3VLProcessor(
-        tf.Qwen2VLImageProcessor(patch_size=16, size={"shortest_edge": 32 * 32, "longest_edge": 128 * 64}),
+def qwen_processor(tokenizer, least_pixels, most_pixels):
+    tokenizer.add_tokens(["<|vision_start|>", "<|vision_end|>", "<|image_pad|>", "<|video_pad|>"], special_tokens=True)
+    return tf.Qwen3VLProcessor(
+        tf.Qwen2VLImageProcessor(patch_size=16, size={"shortest_edge": least_pixels, "longest_edge": most_pixels}),
         tokenizer,
         tf.Qwen3VLVideoProcessor(),
         chat_template=_template("<|vision_start|><|image_pad|><|vision_end|>"),
     )
+
+
+def qwen_token_ids(processor):
+    names = (f"{kind}_token_id" for kind in ("image", "video", "vision_start", "vision_end"))
+    return {name: getattr(processor, name) for name in names}
+
+
+def _qwen():
+    processor = qwen_processor(tokenizer := _tokenizer(), 32 * 32, 128 * 64)
     rope = {"rope_type": "default", "rope_theta": 10000, "mrope_section": [4, 2, 2], "mrope_interleaved": True}
     vision = {"depth": 2, "hidden_size": 16, "intermediate_size": 16, "num_heads": 2, "out_hidden_size": 32}
     return processor, tf.Qwen3VLConfig(
         text_config=_text(tokenizer) | {"rope_parameters": rope},
         vision_config=vision
         | {"num_position_embeddings": 16, "deepstack_visual_indexes": [0, 1], "initializer_range": 0.3},
-        **{
-            f"{name}_token_id": getattr(processor, f"{name}_token_id")
-            for name in ("image", "video", "vision_start", "vision_end")
-        },
+        **qwen_token_ids(processor),
     )
 
 
 def _internvl():
     tokenizer = _tokenizer(
-        [],
         start_image_token="<img>",
         end_image_token="</img>",
         context_image_token="<IMG_CONTEXT>",
