@@ -4,9 +4,9 @@
 #
 # scripts/check_images.py runs these instructions where there is no Docker engine.
 
-FROM debian:bookworm-slim AS system
+FROM python:3.14-slim-bookworm AS system
 RUN apt-get update \
-    && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends ca-certificates python3-venv tini \
+    && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends ca-certificates tini \
     && rm -rf /var/lib/apt/lists/*
 # A new Docker volume takes the owner of the folder that it is mounted on.
 RUN groupadd --gid 10001 siteweaver \

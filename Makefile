@@ -1,4 +1,3 @@
-PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
@@ -43,6 +42,7 @@ lint: .venv/.lint .venv/.train
 check-images: .venv/.base
 	@scripts/get-programs $(SERVERS) docker-compose
 	@scripts/apt-install debootstrap iproute2 procps
+	$(INSTALL) py-rattler
 	$(BIN)/python scripts/check_images.py
 
 proto: .venv/.lint

@@ -23,8 +23,8 @@ import map_replay
 import random_walk
 from real_sites import NAMES, SKIPPED, available, real_site
 from routes import local, reader
-
 from runs import folder_for_runs, siteweaver
+
 from siteweaver.v1.crawler_pb2 import CrawlCheckpoint
 
 PARTS = ("crawl", "walk", "replay")
@@ -221,7 +221,7 @@ def cells(row):
 def table(rows):
     lines = [list(cells(rows[0])), *([str(cell) for cell in cells(row).values()] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    return "\n".join("  ".join(map(str.ljust, line, widths, strict=True)).rstrip() for line in lines)
 
 
 def main():

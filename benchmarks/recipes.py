@@ -11,9 +11,8 @@ import time
 from functools import partial
 from pathlib import Path
 
-from real_sites import NAMES, SKIPPED, available, real_site
-
 import runs
+from real_sites import NAMES, SKIPPED, available, real_site
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 

@@ -19,7 +19,6 @@ from urllib.parse import urljoin, urlsplit
 from fastapi import Response
 from playwright.sync_api import sync_playwright
 from real_sites import NAMES, SKIPPED, available, real_site
-
 from runs import folder_for_runs, siteweaver
 
 sys.path.insert(0, str(Path(__file__).parents[1]))

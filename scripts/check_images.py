@@ -59,7 +59,7 @@ class Container:
             os.chown(folder, USER, USER)
         bind(folder, self.root, target, read_only=False)
 
-    def spawn(self, command: Sequence[str], **streams: Any) -> "subprocess.Popen[str]":
+    def spawn(self, command: Sequence[str], **streams: Any) -> subprocess.Popen[str]:
         user, group = self.image.user.split(":")
         confined = [f"--reuid={user}", f"--regid={group}", "--clear-groups", "--no-new-privs", "--bounding-set=-all"]
         network = ["nsenter", f"--net=/run/netns/{self.name}"]

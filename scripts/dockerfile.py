@@ -3,6 +3,7 @@
 It knows only the instructions that our Dockerfile uses, and needs root in a mount namespace of its own.
 """
 
+import asyncio
 import hashlib
 import json
 import os
@@ -15,7 +16,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-BASE = "debian:bookworm-slim"
+from conda_install import install
+
+_PYTHON = (Path(__file__).parents[1] / ".python-version").read_text().strip()
+BASE = f"python:{_PYTHON}-slim-bookworm"
 
 
 @dataclass(frozen=True)
@@ -97,7 +101,8 @@ class Builder:
         return image
 
     def _debian(self) -> Path:
-        root, partial = self._cache / "debian", self._cache / "debian.partial"
+        """With conda-forge's Python where Docker's image has its own."""
+        root, partial = self._cache / f"python-{_PYTHON}", self._cache / "partial"
         if not root.exists():
             shutil.rmtree(partial, ignore_errors=True)
             subprocess.run(["debootstrap", "--variant=minbase", "bookworm", partial], check=True)
@@ -105,6 +110,7 @@ class Builder:
             sources = partial / "etc/apt/sources.list"
             mirror = sources.read_text().split()[1]
             sources.write_text(f"deb {mirror} bookworm main\ndeb {mirror}-security bookworm-security main\n")
+            asyncio.run(install(partial / "usr/local", [f"python={_PYTHON}"], seen_as="/usr/local"))
             partial.rename(root)
         return root
 

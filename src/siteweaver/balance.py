@@ -3,12 +3,9 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def interleaved(things: Iterable[T], group_of: Callable[[T], str], most: int | None = None) -> list[T]:
+def interleaved[T](things: Iterable[T], group_of: Callable[[T], str], most: int | None = None) -> list[T]:
     """The first of every group, then the second, up to `most` of each. Groups take turns in a fixed, mixed order."""
     counts: Counter[str] = Counter()
     ranked = []

@@ -29,7 +29,7 @@ def require_run(folder: Path) -> None:
         raise BadInputError(f"There is no folder {folder}.")
     try:
         version = int(json.loads((folder / MARKER).read_bytes())["format"])
-    except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
+    except FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError:
         raise BadInputError(f"{folder} is not a run folder: it has no valid {MARKER}.") from None
     if version > FORMAT:
         raise BadInputError(

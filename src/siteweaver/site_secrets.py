@@ -23,7 +23,7 @@ def secret_value(site: Site, name: str) -> str:
         return os.environ.get(name, "")
     try:
         return Path(site.secrets_folder, Path(name).name).read_text("utf-8-sig").rstrip("\n")
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return ""
 
 

@@ -1,7 +1,6 @@
 """Gets a work item's result, by queueing the item until a worker announces it."""
 
 import asyncio
-from typing import TypeVar
 
 from google.protobuf.message import Message
 from opentelemetry.trace import SpanKind
@@ -12,8 +11,6 @@ from siteweaver.runtime import Context
 from siteweaver.runtime.run_store import serialized
 from siteweaver.runtime.worker import LARGEST_INLINE_BYTES
 from siteweaver.v1.work_pb2 import Settled, WorkItem
-
-M = TypeVar("M", bound=Message)
 
 # An item or its announcement can be lost. Queueing it again is harmless: a queue holds one copy, and a worker
 # announces a stored result without working for it.
@@ -47,7 +44,7 @@ class Dispatcher:
         """The version of the run's results that takes the items'."""
         self._waiting: dict[str, asyncio.Future[Settled]] = {}
 
-    async def result(self, service: str, method: str, key: str, request: Message, kind: type[M]) -> M:
+    async def result[M: Message](self, service: str, method: str, key: str, request: Message, kind: type[M]) -> M:
         item = WorkItem(
             run=self._run, job=self._job, key=key, method=method, request=serialized(request), results=self.results
         )

@@ -24,7 +24,7 @@ class Job:
     """Starts when it is made. `ended` gives its last report."""
 
     def __init__(
-        self, context: Context, request: StartRunRequest, work: Callable[["Job"], Coroutine[Any, Any, Report]]
+        self, context: Context, request: StartRunRequest, work: Callable[[Job], Coroutine[Any, Any, Report]]
     ) -> None:
         self.context = context
         self.request = request

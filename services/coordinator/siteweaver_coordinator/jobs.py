@@ -117,7 +117,7 @@ class Jobs:
     async def _serves_a_student(self) -> bool:
         return bool((await self._gateway().GetModels(GetModelsRequest())).student)
 
-    def _gateway(self) -> "TeacherGatewayServiceAsyncStub":
+    def _gateway(self) -> TeacherGatewayServiceAsyncStub:
         return TeacherGatewayServiceStub(self._context.channel("teacher-gateway"))
 
     async def _launch(self, request: StartRunRequest) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 from sys import intern
-from typing import Self, TypeVar
+from typing import Self
 
 from google.protobuf.message import Message
 
@@ -29,8 +29,6 @@ from siteweaver_coordinator.anchoring import Proposals
 from siteweaver_coordinator.entries import final_task, task_entry, verdict_entry
 from siteweaver_coordinator.items import Subject, proposal_key, subject_key, subjects_of, task_key
 from siteweaver_coordinator.versions import current, history
-
-M = TypeVar("M", bound=Message)
 
 REJECTED = Drop(reason="user_rejected", detail="it was rejected in the console")
 _EXAMPLES = 5
@@ -129,10 +127,12 @@ class Ledger:
                 return
             self.note_proposal(proposed.task)
 
-    def _results(self, keys: Iterable[str], kind: type[M]) -> AsyncIterator[tuple[str, M | None]]:
+    def _results[M: Message](self, keys: Iterable[str], kind: type[M]) -> AsyncIterator[tuple[str, M | None]]:
         return read_each(keys, lambda key: self.store.result(key, kind))
 
-    def _stage_results(self, stage: str, tasks: Iterable[Task], kind: type[M]) -> AsyncIterator[tuple[Task, M | None]]:
+    def _stage_results[M: Message](
+        self, stage: str, tasks: Iterable[Task], kind: type[M]
+    ) -> AsyncIterator[tuple[Task, M | None]]:
         return read_each(tasks, lambda task: self.store.result(task_key(stage, task), kind))
 
     async def note_map(self, max_states: int, response: CrawlResponse) -> None:

@@ -56,5 +56,5 @@ async def _field(store: RunStore, stage: str, file: str, name: str) -> object:
     path = f"{adapter_folder(stage)}/{file}"
     try:
         return json.loads(await store.get_public(path) or b"{}").get(name)
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         raise BadInputError(f"{path} is damaged. Train the {stage} stage again.") from None

@@ -26,7 +26,7 @@ class _Way:
     names: tuple[str, ...]
 
     @classmethod
-    def to(cls, place: Place) -> "_Way":
+    def to(cls, place: Place) -> _Way:
         moves = route_to(place)
         return cls(tuple(moves), tuple(move.choice for move in moves if move.choice))
 

@@ -83,7 +83,7 @@ def read_reply(status: int, body: str, retry_after: str = "") -> Reply:
 def _document(body: str) -> dict[str, Any]:
     try:
         document = json.loads(body)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return {}
     # Gemini may wrap an error in an array.
     document = document[0] if isinstance(document, list) and document else document
@@ -93,7 +93,7 @@ def _document(body: str) -> dict[str, Any]:
 def _completion(document: dict[str, Any]) -> Reply:
     try:
         choice = _Choice.model_validate(document["choices"][0])
-    except (LookupError, TypeError, ValidationError):
+    except LookupError, TypeError, ValidationError:
         return Reply(detail=_error_message(document) or "the reply has no choices", tokens=_tokens(document))
     # vLLM and OpenRouter give status 200, and what text they have, when generation breaks off.
     if choice.finish_reason in ("abort", "error"):

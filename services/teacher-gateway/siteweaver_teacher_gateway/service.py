@@ -74,7 +74,7 @@ class TeacherGateway:
     def _budget(self, run: str) -> Budget:
         return Budget(self._context, run)
 
-    async def _model(self, route: api.Route.ValueType) -> "Model":
+    async def _model(self, route: api.Route.ValueType) -> Model:
         models = await self._context.shared(self._open_models)
         is_student = route == api.ROUTE_STUDENT
         if (model := models.get(route, None if is_student else models.get(api.ROUTE_M1))) is None:
@@ -82,7 +82,7 @@ class TeacherGateway:
         return model
 
     @asynccontextmanager
-    async def _open_models(self) -> AsyncIterator[dict[api.Route.ValueType, "Model"]]:
+    async def _open_models(self) -> AsyncIterator[dict[api.Route.ValueType, Model]]:
         # `openai` takes half a second to import, which a run on rules need not wait for.
         from siteweaver_teacher_gateway.model import Model
 

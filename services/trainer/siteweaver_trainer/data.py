@@ -79,7 +79,7 @@ async def _site(store: RunStore) -> str:
     """The host alone: a model card is made to be shared."""
     try:
         return str(urlsplit(json.loads(await store.get_public(REPORT_FILE) or b"")["url"]).hostname)
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         return "unknown"
 
 

@@ -4,14 +4,10 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import ParamSpec, TypeVar
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 # Loading a model changes torch's global settings for a while, so even separate services share the thread.
 _THREAD = ThreadPoolExecutor(1, thread_name_prefix="torch")
 
 
-async def in_lane(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+async def in_lane[**P, T](work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     return await asyncio.get_running_loop().run_in_executor(_THREAD, partial(work, *args, **kwargs))

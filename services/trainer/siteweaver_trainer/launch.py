@@ -18,12 +18,12 @@ from siteweaver_trainer.loop import fit
 _LONGEST_LINE = 2**28
 
 
-def launch(job: Job, processes: int) -> AsyncGenerator[News, None]:
+def launch(job: Job, processes: int) -> AsyncGenerator[News]:
     """Closing the generator stops the training."""
     return _here(job) if processes == 1 else _apart(job, processes)
 
 
-async def _here(job: Job) -> AsyncGenerator[News, None]:
+async def _here(job: Job) -> AsyncGenerator[News]:
     training = fit(job)
     try:
         while news := await in_lane(lambda: next(training, None)):
@@ -32,7 +32,7 @@ async def _here(job: Job) -> AsyncGenerator[News, None]:
         await in_lane(training.close)
 
 
-async def _apart(job: Job, processes: int) -> AsyncGenerator[News, None]:
+async def _apart(job: Job, processes: int) -> AsyncGenerator[News]:
     (job.folder / "job.json").write_text(job.model_dump_json(), encoding="utf-8")
     told: asyncio.Queue[News | SiteweaverError | None] = asyncio.Queue()
 

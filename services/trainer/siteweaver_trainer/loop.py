@@ -23,7 +23,7 @@ MAX_GRADIENT_NORM = 1.0
 _WORK_PER_CHECKPOINT = 50
 
 
-def fit(job: Job, rank: int = 0, processes: int = 1) -> Generator[News, None, None]:
+def fit(job: Job, rank: int = 0, processes: int = 1) -> Generator[News]:
     """Train, from `job.checkpoint` if there is one, and write the adapter. It pauses after each sample."""
     try:
         yield from _Training(job, rank, processes).run()

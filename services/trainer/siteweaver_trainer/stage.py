@@ -29,7 +29,7 @@ _CARD = jinja2.Environment(
 
 async def train_stage(
     stores: Sequence[RunStore], stage: str, settings: TrainingSettings, as_candidate: bool = False
-) -> AsyncGenerator[TrainResponse, None]:
+) -> AsyncGenerator[TrainResponse]:
     """The first store takes the adapter. A candidate starts from the stage's own, and the agent from the prior one."""
     require_stage(stage)
     shelf = Shelf(stores[0], candidate(stage) if as_candidate else stage)

@@ -50,7 +50,7 @@ class Student:
             return
         try:
             config = LoraConfig.from_peft_type(**json.loads(adapter.config) | {"base_model_name_or_path": None})
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise BadInputError(
                 f"The {adapter.stage} adapter's {CONFIG_FILE} is damaged. Restore it, or delete it and train again."
             ) from None

@@ -85,7 +85,7 @@ async def resolves_to_public(host: str) -> bool | None:
         return False
     try:
         found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         return None
     return all(is_public(str(address[4][0])) for address in found)
 

@@ -29,12 +29,12 @@ class Document:
 
     window: Window
     frame: Frame
-    holder: "Place | None" = None
+    holder: Place | None = None
     """Its iframe element."""
     origin: tuple[float, float] = (0, 0)
     """Where its top left corner is in the tab's viewport."""
     scale: float = 1
-    children: "dict[int, Document]" = field(default_factory=dict)
+    children: dict[int, Document] = field(default_factory=dict)
     """The documents of its frames, by the row of each."""
     scrollers: dict[str, list[dict[str, int]]] = field(default_factory=dict)
     """What could scroll `up` and `down`, the best first."""
@@ -43,7 +43,7 @@ class Document:
         """Run one of the page script's commands in it."""
         return await self.window.call(self.frame, command, argument)
 
-    def holders(self) -> list["Place"]:
+    def holders(self) -> list[Place]:
         """The iframe elements around it, innermost first."""
         return [self.holder, *self.holder.document.holders()] if self.holder else []
 

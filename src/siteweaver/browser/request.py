@@ -113,7 +113,7 @@ def _text(value: object) -> str:
 def _json(text: str) -> Any:
     try:
         return json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 
@@ -154,6 +154,6 @@ def _operations(call: object) -> list[OperationDefinitionNode]:
         return []
     try:
         definitions = parse(query, no_location=True, max_tokens=20_000).definitions
-    except (GraphQLError, RecursionError):
+    except GraphQLError, RecursionError:
         return []
     return [one for one in definitions if isinstance(one, OperationDefinitionNode)]

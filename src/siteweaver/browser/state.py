@@ -42,7 +42,7 @@ class LoginState:
             state.login_cookies()
         except OSError as error:
             raise BadInputError(f"Cannot read the saved login {path}: {error.strerror}.") from None
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except ValueError, LookupError, TypeError, AttributeError:
             raise BadInputError(f"{path} is not a saved login. Make one with `siteweaver login`.") from None
         return state
 

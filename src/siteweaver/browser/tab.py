@@ -78,7 +78,7 @@ class Seen:
 class Tab:
     """An agent's view of a site. Make one with `Session.tab` or `siteweaver.browse`."""
 
-    def __init__(self, session: "Session", windows: Windows, *, keeps_login: bool = True) -> None:
+    def __init__(self, session: Session, windows: Windows, *, keeps_login: bool = True) -> None:
         self._keeps_login = keeps_login
         self._session = session
         self._windows = windows

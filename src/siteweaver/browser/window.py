@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from playwright.async_api import CDPSession, Dialog, Error, Frame, Page, Request
 
@@ -29,8 +29,6 @@ _MOST_FRAMES = 12
 _MOST_LESSONS = 2000
 _PAGES_THAT_PROVE = 3
 _MOST_NOTES = 10
-
-T = TypeVar("T")
 
 
 class Lessons:
@@ -315,7 +313,7 @@ class Window:
         )
         return bool(answer["still"])
 
-    async def unless_hung(self, work: asyncio.Future[T], *, patient: bool = False) -> T:
+    async def unless_hung[T](self, work: asyncio.Future[T], *, patient: bool = False) -> T:
         """Await work in the page, and stop any script that keeps the page from answering.
 
         Work that keeps its own time is awaited with `patient`. Otherwise a tab that never answers counts as crashed.

@@ -47,7 +47,7 @@ app = typer.Typer(
 )
 
 
-def _place(folder: Path, server: str | None) -> "Place":
+def _place(folder: Path, server: str | None) -> Place:
     from siteweaver.place import Place
 
     return Place(folder, server)

@@ -73,7 +73,7 @@ def _table(runs: Sequence[Row], diversity: bool) -> Iterator[str]:
     lines = [[label, *(one_line(column[label], _WIDEST_CELL) for column in columns)] for label in columns[0]]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for label, *cells in lines:
-        yield "  ".join([label.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+        yield "  ".join([label.ljust(widths[0]), *map(str.rjust, cells, widths[1:], strict=True)])
 
 
 def _cells(run: Row, diversity: bool) -> Iterator[tuple[str, str]]:

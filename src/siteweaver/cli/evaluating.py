@@ -55,7 +55,7 @@ def evaluate(place: Place, options: Options, as_json: bool) -> None:
         return
     lines = scores.table(evaluation)
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    say("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines))
+    say("\n".join("  ".join(map(str.ljust, line, widths, strict=True)).rstrip() for line in lines))
     say(f"\nIn brackets are 95% intervals. The failures are in {folder / 'eval' / evaluation.on}-failures.jsonl.")
 
 

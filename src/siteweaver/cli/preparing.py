@@ -75,7 +75,7 @@ async def _probe(target: str | None) -> list[Finding]:
 def _is_saved_login(path: Path) -> bool:
     try:
         return "cookies" in json.loads(path.read_bytes())
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return False
 
 

@@ -5,18 +5,16 @@ import os
 import signal
 import time
 from collections.abc import Coroutine
-from typing import Any, TypeVar
+from typing import Any
 
 from siteweaver.cli.terminal import note
-
-T = TypeVar("T")
 
 INTERRUPTED = 130
 # Tools such as `timeout` signal the process and then its group. That is one request, not two.
 _SAME_SIGNAL_S = 1
 
 
-def complete(work: Coroutine[Any, Any, T]) -> T:
+def complete[T](work: Coroutine[Any, Any, T]) -> T:
     """Run a command's work. The first signal cancels it. A later one exits at once, which loses nothing stored."""
 
     async def guarded() -> T:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from siteweaver import run_folder
 from siteweaver.adapters import STAGES
@@ -26,8 +26,6 @@ from siteweaver.v1.run_pb2 import Report, RunSpec
 from siteweaver.v1.teacher_gateway_pb2 import Teachers
 from siteweaver.v1.trainer_pb2 import TrainingSettings
 from siteweaver.v1.update_pb2 import Update, Versions
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -147,7 +145,7 @@ async def _history(place: Place) -> Versions:
         return await run.versions()
 
 
-async def _changed(place: Place, change: Callable[[AsyncRun], Awaitable[T]]) -> T:
+async def _changed[T](place: Place, change: Callable[[AsyncRun], Awaitable[T]]) -> T:
     place.will_change()
     async with place.run("coordinator") as run:
         outcome = await change(run)

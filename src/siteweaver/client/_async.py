@@ -10,7 +10,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 import grpc
 from google.protobuf.message import Message
@@ -31,7 +31,6 @@ from siteweaver.v1.update_pb2 import Update, Versions
 if TYPE_CHECKING:
     from siteweaver.v1.coordinator_pb2_grpc import CoordinatorServiceAsyncStub
 
-T = TypeVar("T")
 
 Event = api.WatchRunResponse
 """A run's state at one moment: `progress` for each stage, `notes`, and in the last one `report`."""
@@ -97,7 +96,7 @@ class AsyncClient:
         train: bool = False,
         model: str = "",
         recipe: str = "",
-    ) -> "AsyncRun":
+    ) -> AsyncRun:
         """Start a run on an address or a site.toml, or go on with the one of that `name`.
 
         A limit of zero, or an empty `recipe`, is left to the file, the run or the default.
@@ -116,7 +115,7 @@ class AsyncClient:
         await (run := self.run(name or new_name(spec.site.url))).begin(request)
         return run
 
-    def run(self, name: str) -> "AsyncRun":
+    def run(self, name: str) -> AsyncRun:
         """A run that was started earlier, by any client."""
         return AsyncRun(self, name)
 
@@ -128,7 +127,7 @@ class AsyncClient:
         """Make the call that takes this request of `siteweaver.v1`, at the service that the client is connected to."""
         return await self._method(request, streams=False)(request)
 
-    async def stream(self, request: Message) -> AsyncGenerator[Any, None]:
+    async def stream(self, request: Message) -> AsyncGenerator[Any]:
         """Like `call`, for a call that has many responses."""
         call = self._method(request, streams=True)(request)
         try:
@@ -159,7 +158,7 @@ class AsyncRun:
         request.run, request.id = self.name, uuid.uuid4().hex
         await self.client.coordinator.StartRun(request)
 
-    async def watch(self) -> AsyncGenerator[Event, None]:
+    async def watch(self) -> AsyncGenerator[Event]:
         """Its state, whenever that changes, until it ends."""
         patience = _Patience(self.client.reconnect_s)
         while True:
@@ -254,7 +253,7 @@ class _Patience:
             raise error
         await asyncio.sleep(_RECONNECT_EVERY_S)
 
-    async def repeat(self, job: Callable[[], Awaitable[T]]) -> T:
+    async def repeat[T](self, job: Callable[[], Awaitable[T]]) -> T:
         while True:
             try:
                 return await job()

@@ -20,7 +20,7 @@ _MIRRORED = ("adapters", "store/saved", reviews.FOLDER)
 """Where a file that the run no longer has would still be used, as an adapter after a rollback would."""
 
 
-async def receive(stream: Callable[[DownloadRunRequest], AsyncGenerator[Any, None]], run: str, folder: Path) -> None:
+async def receive(stream: Callable[[DownloadRunRequest], AsyncGenerator[Any]], run: str, folder: Path) -> None:
     """Each file appears whole or not at all."""
     store = FolderStore(folder)
     has = [top + key for top in _WRITTEN_ONCE for key in await store.keys(top.rstrip("/"))]

@@ -3,24 +3,20 @@
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial, wraps
-from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, Self
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 from google.protobuf.message import Message
 
 from siteweaver.client._async import AsyncClient, AsyncRun, Event
 
-P = ParamSpec("P")
-T = TypeVar("T")
-Inner = TypeVar("Inner")
 
-
-class _Blocking(Generic[Inner]):
+class _Blocking[Inner]:
     def __init__(self, portal: BlockingPortal, inner: Inner) -> None:
         self._portal = portal
         self._inner = inner
 
-    def _wait(self, job: Callable[[], Awaitable[T]]) -> T:
+    def _wait[T](self, job: Callable[[], Awaitable[T]]) -> T:
         future = self._portal.start_task_soon(job)
         try:
             return future.result()
@@ -28,7 +24,7 @@ class _Blocking(Generic[Inner]):
             # After Ctrl-C.
             future.cancel()
 
-    def _iterate(self, items: AsyncGenerator[T, None]) -> Iterator[T]:
+    def _iterate[T](self, items: AsyncGenerator[T]) -> Iterator[T]:
         async def following() -> T | None:
             return await anext(items, None)
 
@@ -44,7 +40,9 @@ class _Blocking(Generic[Inner]):
                 self._wait(close)
 
 
-def _blocking(method: Callable[Concatenate[Inner, P], Awaitable[T]]) -> Callable[Concatenate[_Blocking[Inner], P], T]:
+def _blocking[Inner, **P, T](
+    method: Callable[Concatenate[Inner, P], Awaitable[T]],
+) -> Callable[Concatenate[_Blocking[Inner], P], T]:
     @wraps(method)
     def call(self: _Blocking[Inner], /, *arguments: P.args, **options: P.kwargs) -> T:
         return self._wait(partial(method, self._inner, *arguments, **options))
@@ -52,19 +50,19 @@ def _blocking(method: Callable[Concatenate[Inner, P], Awaitable[T]]) -> Callable
     return call
 
 
-def _giving_a_run(
+def _giving_a_run[**P](
     method: Callable[Concatenate[AsyncClient, P], Awaitable[AsyncRun]],
-) -> Callable[Concatenate["Client", P], "Run"]:
+) -> Callable[Concatenate[Client, P], Run]:
     @wraps(method)
-    def call(self: "Client", /, *arguments: P.args, **options: P.kwargs) -> "Run":
+    def call(self: Client, /, *arguments: P.args, **options: P.kwargs) -> Run:
         return Run(self._portal, _blocking(method)(self, *arguments, **options))
 
     return call
 
 
-def _taking_as(
+def _taking_as[**P](
     method: Callable[Concatenate[AsyncClient, P], None],
-) -> Callable[[Callable[..., None]], Callable[Concatenate["Client", P], None]]:
+) -> Callable[[Callable[..., None]], Callable[Concatenate[Client, P], None]]:
     return wraps(method, assigned=())
 
 

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager, suppress
-from typing import TypeVar
 
 import nats.errors
 from nats.aio.client import Client
@@ -17,8 +16,6 @@ from siteweaver.errors import BadInputError, UnavailableError
 from siteweaver.runtime.bus import MAX_BYTES, Delivery, require_small
 from siteweaver.runtime.run_store import digest
 from siteweaver.runtime.tasks import beside
-
-T = TypeVar("T")
 
 STREAM = "SITEWEAVER_WORK"
 KEYS = "SITEWEAVER_KEYS"
@@ -177,7 +174,7 @@ class JetStreamBus:
             await asyncio.sleep(self.lease_s / 3)
             await _tell(message.in_progress())
 
-    async def _call(self, request: Callable[[], Awaitable[T]]) -> T:
+    async def _call[T](self, request: Callable[[], Awaitable[T]]) -> T:
         failed_at = -1
 
         async def attempt() -> T:
@@ -250,7 +247,7 @@ async def _tell(message: Awaitable[object]) -> None:
 
 @contextmanager
 def _heeding_cancellation() -> Iterator[None]:
-    """nats-py swallows one that comes while it flushes, and before Python 3.12 one that comes with its reply."""
+    """nats-py swallows one that comes while it flushes."""
     task = asyncio.current_task()
     earlier = task.cancelling() if task else 0
     try:

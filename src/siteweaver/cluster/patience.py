@@ -3,16 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 _log = logging.getLogger(__name__)
 _LONGEST_PAUSE_S = 2.0
 _TRIES_A_LINE = 15
 
 
-async def patiently(server: str, call: Callable[[], Awaitable[T]], is_outage: Callable[[Exception], bool]) -> T:
+async def patiently[T](server: str, call: Callable[[], Awaitable[T]], is_outage: Callable[[Exception], bool]) -> T:
     tries = 0
     while True:
         try:

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import AsyncIterable, AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from shutil import copyfileobj
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 from urllib.parse import urlsplit
 from xml.etree.ElementTree import ParseError
 
@@ -18,8 +18,6 @@ from siteweaver.cluster.patience import patiently
 from siteweaver.errors import SiteweaverError
 from siteweaver.runtime.store import checked, chunks_of
 from siteweaver.runtime.tasks import to_the_end
-
-T = TypeVar("T")
 
 _CONNECTIONS = 16
 _BUSY = (408, 429, 500, 502, 503, 504)
@@ -109,7 +107,7 @@ class S3Store:
         if self._s3.put_object(self._bucket, checked(key), file, size).etag is None:
             raise _UnfinishedUploadError(key)
 
-    async def _call(self, work: Callable[[], T]) -> T:
+    async def _call[T](self, work: Callable[[], T]) -> T:
         loop = asyncio.get_running_loop()
         try:
             # Left running, a cancelled write could replace a value that is written after it.

@@ -22,7 +22,7 @@ def passed_replay(folder: Path, pairs: int) -> int | None:
     try:
         row = json.loads((folder / rows.REPLAY_FILE).read_bytes())
         return int(row["passed"]) if (row["replayed"], row["of"]) == (pairs, _version(folder)) else None
-    except (FileNotFoundError, ValueError, LookupError, TypeError):
+    except FileNotFoundError, ValueError, LookupError, TypeError:
         return None
 
 

@@ -3,13 +3,10 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from pydantic import BaseModel
 
 from siteweaver.demo._shop import NotFoundError, Product, Shop
-
-_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -55,14 +52,14 @@ def select_products(shop: Shop, query: ProductQuery) -> list[Product]:
 
 
 @dataclass(frozen=True)
-class Page(Generic[_Item]):
-    items: Sequence[_Item]
+class Page[Item]:
+    items: Sequence[Item]
     number: int
     last: int
     total: int
 
 
-def paginate(items: Sequence[_Item], number: int, size: int) -> Page[_Item]:
+def paginate[Item](items: Sequence[Item], number: int, size: int) -> Page[Item]:
     last = max(1, math.ceil(len(items) / size))
     if not 1 <= number <= last:
         raise NotFoundError(f"page {number}")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from pydantic import TypeAdapter
 
@@ -197,10 +197,7 @@ class _Slugged(Protocol):
     slug: str
 
 
-_Item = TypeVar("_Item", bound=_Slugged)
-
-
-def find(items: Iterable[_Item], slug: str) -> _Item:
+def find[Item: _Slugged](items: Iterable[Item], slug: str) -> Item:
     for item in items:
         if item.slug == slug:
             return item

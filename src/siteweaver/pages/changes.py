@@ -44,12 +44,12 @@ class Difference:
     def __iter__(self) -> Iterator[Piece]:
         return iter((*self.gone, *self.new))
 
-    def __and__(self, other: "Difference") -> "Difference":
+    def __and__(self, other: Difference) -> Difference:
         """What two looks agree on."""
         gone, new = set(other.gone), set(other.new)
         return Difference(tuple(p for p in self.gone if p in gone), tuple(p for p in self.new if p in new))
 
-    def without(self, slots: Container[str]) -> "Difference":
+    def without(self, slots: Container[str]) -> Difference:
         return Difference(
             *(tuple(piece for piece in side if piece.slot not in slots) for side in (self.gone, self.new))
         )

@@ -64,7 +64,7 @@ def are_numbered(hrefs: list[str]) -> bool:
             parts = [(a, b) for a in canonical(one).segments[-1:] for b in canonical(other).segments[-1:]]
         return any(is_id(a) and is_id(b) for a, b in parts)
 
-    return 2 * sum(map(by_id, hrefs, hrefs[1:])) > len(hrefs) - 1
+    return 2 * sum(map(by_id, hrefs, hrefs[1:], strict=False)) > len(hrefs) - 1
 
 
 def _own_leaves(entry: Branch) -> list[Branch]:

@@ -13,33 +13,33 @@ class Branch:
     """A node with its place among the others."""
 
     node: Node
-    parent: "Branch | None" = field(default=None, repr=False)
-    children: list["Branch"] = field(default_factory=list, repr=False)
+    parent: Branch | None = field(default=None, repr=False)
+    children: list[Branch] = field(default_factory=list, repr=False)
 
     @property
     def role(self) -> str:
         """The node's role."""
         return self.node.role
 
-    def walk(self) -> Iterator["Branch"]:
+    def walk(self) -> Iterator[Branch]:
         """This branch and all below it, in document order."""
         stack = [self]
         while stack:
             yield (branch := stack.pop())
             stack.extend(reversed(branch.children))
 
-    def ancestors(self) -> Iterator["Branch"]:
+    def ancestors(self) -> Iterator[Branch]:
         """The enclosing branches, nearest first."""
         branch = self.parent
         while branch:
             yield branch
             branch = branch.parent
 
-    def within(self, *roles: str) -> "Branch | None":
+    def within(self, *roles: str) -> Branch | None:
         """The nearest enclosing branch with one of these roles."""
         return next((branch for branch in self.ancestors() if branch.role in roles), None)
 
-    def leaves(self) -> list["Branch"]:
+    def leaves(self) -> list[Branch]:
         """The text, controls and images in it. A heading counts as one."""
         if self.role in ("text", "heading", "img") or self.node.control:
             return [self]

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import grpc
 
@@ -11,8 +11,6 @@ from siteweaver.runtime.bus import Bus
 from siteweaver.runtime.run_store import RunStore
 from siteweaver.runtime.store import Store
 from siteweaver.v1.work_pb2 import Event, Progress
-
-T = TypeVar("T")
 
 _LONGEST_NEWS = 4000
 """News may quote a page, whose title can be of any length."""
@@ -53,7 +51,7 @@ class Context:
         """Tell whoever watches the run something that they should know."""
         await self.announce(run, Event(note=text[:_LONGEST_NEWS]))
 
-    async def shared(self, factory: Callable[[], AbstractAsyncContextManager[T]]) -> T:
+    async def shared[T](self, factory: Callable[[], AbstractAsyncContextManager[T]]) -> T:
         """The process's one resource from this factory, entered at first use and left at shutdown."""
         if factory not in self._shared:
             self._shared[factory] = asyncio.get_running_loop().create_future()

@@ -4,14 +4,11 @@ import hashlib
 import re
 import zlib
 from collections.abc import AsyncIterable, AsyncIterator
-from typing import TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
 from siteweaver.errors import SiteweaverError
 from siteweaver.runtime.store import Store
-
-M = TypeVar("M", bound=Message)
 
 _BLOB_KEY = re.compile(rb"[0-9a-f]{32}\.pb")
 _CHECKSUM_TAG = b"\xfd\xff\xff\xff\x0f"
@@ -57,7 +54,7 @@ class RunStore:
         self._prefix = f"{run}/" if run else ""
         self._results = f"{self._prefix}store/results/{results}".rstrip("/")
 
-    def at(self, results: str) -> "RunStore":
+    def at(self, results: str) -> RunStore:
         return RunStore(self._store, self._run, results)
 
     def versioned(self, name: str) -> str:
@@ -79,7 +76,7 @@ class RunStore:
     async def put_message(self, message: Message) -> str:
         return await self.put_blob(serialized(message), ".pb")
 
-    async def get_message(self, key: str, kind: type[M]) -> M:
+    async def get_message[M: Message](self, key: str, kind: type[M]) -> M:
         return kind.FromString(await self.get_blob(key))
 
     async def save(self, name: str, message: Message) -> None:
@@ -92,7 +89,7 @@ class RunStore:
     async def load_bytes(self, name: str) -> bytes | None:
         return await self._store.get(f"{self._prefix}store/saved/{name}")
 
-    async def load(self, name: str, kind: type[M]) -> M | None:
+    async def load[M: Message](self, name: str, kind: type[M]) -> M | None:
         if (data := await self.load_bytes(name)) is None:
             return None
         try:
@@ -112,7 +109,7 @@ class RunStore:
         """Record which blob is a work item's response."""
         await self._store.put(f"{self._results}/{item}", blob.encode())
 
-    async def result(self, item: str, kind: type[M]) -> M | None:
+    async def result[M: Message](self, item: str, kind: type[M]) -> M | None:
         """A work item's response, if it has one."""
         data = await self.result_bytes(item)
         return None if data is None else kind.FromString(data)

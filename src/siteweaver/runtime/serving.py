@@ -91,8 +91,8 @@ class Server:
         for name in self._names:
             await self._health.set(name, status)
 
-    def _handler(self, method: Method) -> "grpc.RpcMethodHandler[Any, Any]":
-        async def unary(request: Message, call: "grpc.aio.ServicerContext[Any, Any]") -> Any:
+    def _handler(self, method: Method) -> grpc.RpcMethodHandler[Any, Any]:
+        async def unary(request: Message, call: grpc.aio.ServicerContext[Any, Any]) -> Any:
             self._calls.add(ended := asyncio.get_running_loop().create_future())
             try:
                 async with self._guarded(method, request, call):
@@ -101,7 +101,7 @@ class Server:
                 self._calls.remove(ended)
                 ended.set_result(None)
 
-        async def stream(request: Message, call: "grpc.aio.ServicerContext[Any, Any]") -> None:
+        async def stream(request: Message, call: grpc.aio.ServicerContext[Any, Any]) -> None:
             async with self._guarded(method, request, call), aclosing(method.handler(request)) as responses:
                 async for response in responses:
                     try:
@@ -120,7 +120,7 @@ class Server:
 
     @asynccontextmanager
     async def _guarded(
-        self, method: Method, request: Message, call: "grpc.aio.ServicerContext[Any, Any]"
+        self, method: Method, request: Message, call: grpc.aio.ServicerContext[Any, Any]
     ) -> AsyncIterator[None]:
         """Trace the block, and turn its exceptions into statuses."""
         await self._ready.wait()
@@ -161,5 +161,5 @@ class _Gate(grpc.aio.ServerInterceptor):
         return grpc.stream_stream_rpc_method_handler(_refuse)
 
 
-async def _refuse(_requests: object, call: "grpc.aio.ServicerContext[Any, Any]") -> None:
+async def _refuse(_requests: object, call: grpc.aio.ServicerContext[Any, Any]) -> None:
     await call.abort(grpc.StatusCode.UNAUTHENTICATED, "The token is missing or wrong.")

@@ -4,10 +4,7 @@ import asyncio
 import itertools
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager, suppress
-from typing import Any, TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
+from typing import Any
 
 _READS_AT_ONCE = 32
 
@@ -24,7 +21,7 @@ async def beside(*jobs: Coroutine[Any, Any, Any]) -> AsyncIterator[list[asyncio.
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def first_of(*jobs: Coroutine[Any, Any, T]) -> T:
+async def first_of[T](*jobs: Coroutine[Any, Any, T]) -> T:
     """What the first job to end gives or raises. The rest are cancelled."""
     async with beside(*jobs) as tasks:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -32,7 +29,7 @@ async def first_of(*jobs: Coroutine[Any, Any, T]) -> T:
     return first.result()
 
 
-async def to_the_end(job: Awaitable[T]) -> T:
+async def to_the_end[T](job: Awaitable[T]) -> T:
     """For work that cannot be stopped halfway, as in a thread: a cancelled caller waits for it all the same."""
     running = asyncio.ensure_future(job)
     try:
@@ -56,7 +53,7 @@ async def together(*jobs: Coroutine[Any, Any, None]) -> None:
         raise errors.exceptions[0]  # noqa: B904
 
 
-async def in_lanes(lanes: int, items: Iterable[T], job: Callable[[T], Awaitable[None]]) -> None:
+async def in_lanes[T](lanes: int, items: Iterable[T], job: Callable[[T], Awaitable[None]]) -> None:
     """Do a job for each item, starting them in order, at most `lanes` at a time."""
     waiting = iter(items)
 
@@ -67,7 +64,7 @@ async def in_lanes(lanes: int, items: Iterable[T], job: Callable[[T], Awaitable[
     await together(*(lane() for _ in range(lanes)))
 
 
-async def read_each(items: Iterable[T], read: Callable[[T], Awaitable[R]]) -> AsyncIterator[tuple[T, R]]:
+async def read_each[T, R](items: Iterable[T], read: Callable[[T], Awaitable[R]]) -> AsyncIterator[tuple[T, R]]:
     """Each item with what was read for it, in order. They are read in batches, since a read may be a round trip."""
     waiting = iter(items)
     while batch := list(itertools.islice(waiting, _READS_AT_ONCE)):
@@ -75,7 +72,7 @@ async def read_each(items: Iterable[T], read: Callable[[T], Awaitable[R]]) -> As
             yield item, found
 
 
-async def as_done(lanes: int, jobs: AsyncIterator[Awaitable[T]]) -> AsyncIterator[T]:
+async def as_done[T](lanes: int, jobs: AsyncIterator[Awaitable[T]]) -> AsyncIterator[T]:
     """Each job's result as it comes, with at most `lanes` at a time. The first to fail cancels the rest."""
     running: set[asyncio.Future[T]] = set()
     try:

@@ -24,7 +24,7 @@ def read_address(typed: str) -> str:
     try:
         url = httpx.URL(text if has_scheme else f"http://{text}")
         host = url.raw_host.decode()
-    except (httpx.InvalidURL, UnicodeError):
+    except httpx.InvalidURL, UnicodeError:
         raise _not_an_address(text) from None
     if url.userinfo:
         raise BadInputError(

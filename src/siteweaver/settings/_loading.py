@@ -6,7 +6,6 @@ import tomllib
 from importlib.resources import files
 from pathlib import Path
 from string import Template
-from typing import TypeVar
 from urllib.parse import urljoin
 
 from pydantic import ValidationError
@@ -20,8 +19,6 @@ from siteweaver.v1.data_pb2 import Steering
 from siteweaver.v1.run_pb2 import RunSpec
 from siteweaver.v1.site_pb2 import BrowserSettings, Login, Scope, Site, Writes
 from siteweaver.v1.teacher_gateway_pb2 import Teachers, TeacherSettings
-
-F = TypeVar("F", bound=TeachersFile)
 
 
 def load_site(target: str | Path) -> Site:
@@ -118,7 +115,7 @@ def _is_file(target: str | Path) -> bool:
     return "://" not in target and (looks_like_path or os.path.isfile(target))
 
 
-def _read(path: Path, kind: type[F]) -> F:
+def _read[F: TeachersFile](path: Path, kind: type[F]) -> F:
     text = read_text(path, "`siteweaver init URL` writes a site.toml.")
     try:
         return kind.model_validate(tomllib.loads(text))

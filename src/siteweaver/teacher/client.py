@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import files
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import jinja2
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -24,9 +24,6 @@ class Answer(BaseModel):
     """The base of answer models. Give no field a default: strict JSON-schema mode wants every one required."""
 
     model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
-
-
-A = TypeVar("A", bound=Answer)
 
 
 class Verbatim(str):
@@ -72,7 +69,7 @@ def _outline(schema: Mapping[str, Any]) -> str:
     return "|".join(map(json.dumps, schema["enum"])) if "enum" in schema else str(schema["type"])
 
 
-class Prompt(Generic[A]):
+class Prompt[A: Answer]:
     """A template file, whose blocks are `instructions` and `data`, and the model of its answer."""
 
     def __init__(self, package: str, name: str, answer: type[A]) -> None:
@@ -109,7 +106,7 @@ class Teacher:
         spent, self._spent = self._spent, Spending()
         return spent
 
-    async def ask(
+    async def ask[A: Answer](
         self,
         prompt: Prompt[A],
         values: Mapping[str, object],
@@ -151,7 +148,7 @@ class Teacher:
         return None
 
 
-def parsed(response: AskResponse, kind: type[A]) -> A:
+def parsed[A: Answer](response: AskResponse, kind: type[A]) -> A:
     """Raises a `ValueError` that says what is wrong with it."""
     # A server that ignores the schema lets the model think aloud, and fence its answer.
     text = response.text.rpartition("</think>")[2]

@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Literal
 
 from siteweaver import history
 from siteweaver.grounding import ungrounded
@@ -48,7 +48,7 @@ class Amendment(Answer):
     task: str
 
     @abstractmethod
-    def as_edit(self, task: Task, steps: int) -> "Edit": ...
+    def as_edit(self, task: Task, steps: int) -> Edit: ...
 
 
 class Edit(Amendment):
@@ -58,7 +58,7 @@ class Edit(Amendment):
     keep: list[int]
     thoughts: list[Rethought]
 
-    def as_edit(self, task: Task, steps: int) -> "Edit":
+    def as_edit(self, task: Task, steps: int) -> Edit:
         return self
 
 
@@ -75,11 +75,8 @@ class Edited:
         return "task-only" if set(self.edits) <= {"Update(task)"} else "joint"
 
 
-E = TypeVar("E", bound=Amendment)
-
-
 @dataclass(frozen=True)
-class Editor(Generic[E]):
+class Editor[E: Amendment]:
     """One of the prompts that ask for an edit."""
 
     prompt: Prompt[E]

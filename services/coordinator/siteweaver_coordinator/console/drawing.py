@@ -29,7 +29,7 @@ class _Card:
     states: list[State] = field(default_factory=list)
     way_in: str = ""
     """The name of the control by which it was first reached."""
-    children: list["_Card"] = field(default_factory=list)
+    children: list[_Card] = field(default_factory=list)
     columns: int = 1
     size: tuple[int, int] = (0, 0)
     branch: tuple[int, int] = (0, 0)

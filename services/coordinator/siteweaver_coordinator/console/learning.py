@@ -64,7 +64,7 @@ async def evaluations(store: RunStore) -> dict[str, Row]:
     return {path.removeprefix("eval/").removesuffix(".json"): await _row(store, path) for path in paths}
 
 
-async def failures(store: RunStore, on: str, skip: int = 0) -> AsyncGenerator[tuple[int, Row], None]:
+async def failures(store: RunStore, on: str, skip: int = 0) -> AsyncGenerator[tuple[int, Row]]:
     """Each with its line's number, from 0. The file can be large, so take no more than is needed."""
     path, number, rest = f"eval/{on}-failures.jsonl", 0, b""
     async for chunk in store.stream_public(path):
@@ -82,5 +82,5 @@ async def _row(store: RunStore, path: str) -> Row:
 def _parsed(data: bytes, path: str) -> Row:
     try:
         return dict(json.loads(data))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise SiteweaverError(f"The run's file {path} is damaged. Train or evaluate again to write it.") from None

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, Self, TypeVar
+from typing import Self
 
 from pydantic import BaseModel
 
@@ -12,8 +12,6 @@ from siteweaver.reviews import reviewed
 from siteweaver.v1.catalogue_pb2 import TaskEntry
 from siteweaver_coordinator.console.run_view import RunView
 from siteweaver_coordinator.ledger import REJECTED
-
-T = TypeVar("T")
 
 SHOWN = {
     "kept": ("unreviewed", "accepted"),
@@ -39,7 +37,7 @@ class Filters(BaseModel):
 
 
 @dataclass(frozen=True)
-class Paged(Generic[T]):
+class Paged[T]:
     items: Sequence[T]
     number: int
     """From 1."""

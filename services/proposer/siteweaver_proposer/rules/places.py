@@ -48,7 +48,7 @@ class Place:
         """The legs after the last item."""
         return self.legs[self.legs.index(self.items[-1]) + 1 :] if self.items else self.legs
 
-    def then(self, leg: Leg) -> "Place":
+    def then(self, leg: Leg) -> Place:
         return Place(leg.to, (*self.legs, leg))
 
 

@@ -27,7 +27,7 @@ class View:
     start_url: str
     item: str
     """The key of the item that it is a page of."""
-    under: "View | None" = None
+    under: View | None = None
     """For a menu, dialog or tab, the state in which it was opened."""
     exits: list[Transition] = field(default_factory=list)
 
