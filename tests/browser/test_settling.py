@@ -109,6 +109,22 @@ async def test_the_end_of_a_transition_is_waited_for_as_on_a_busy_machine(stage,
     assert "Arrived" in (await stage.click("Go")).text
 
 
+async def test_a_script_at_a_blob_is_waited_for_as_on_a_busy_machine(stage):
+    code = """const script = Object.assign(document.createElement('script'), { src: URL.createObjectURL(new Blob(['0'])), onload: () => show() });
+        window.late = AbortSignal.timeout(2200); late.onabort = () => script.dispatchEvent(new Event('load'));
+        document.addEventListener('load', (event) => event.stopPropagation(), { capture: true, once: true });
+        document.head.append(script)"""
+    await stage.show(on_click(code))
+    assert "Arrived" in (await stage.click("Go")).text
+
+
+@pytest.mark.parametrize("mark", ["type: 'text/plain'", "noModule: true"])
+async def test_a_script_that_will_not_run_is_not_waited_for(stage, mark):
+    script = f"Object.assign(document.createElement('script'), {{ src: 'data:,0', {mark} }})"
+    await stage.show(on_click(f"document.head.append({script}); show('Saved'); setTimeout(show, 6000)"))
+    assert "Saved" in (await stage.click("Go")).text
+
+
 async def test_a_long_timer_is_waited_for_while_the_page_says_that_it_is_busy(stage):
     await stage.show(on_click("show('Loading…'); setTimeout(show, 2300)"))
     assert "Arrived" in (await stage.click("Go")).text

@@ -112,7 +112,9 @@ wrap(XMLHttpRequest.prototype, "send", (send, request, args) => {
 function oweScript(node) {
   if (typeOf(node) !== Node.ELEMENT_NODE || tagOf(node) !== "script" || answering.has(node)) return;
   if (!/^(blob|data):/.test(attributeOf(node, "src"))) return;
-  const work = owe("request", "script", { patience: PATIENCE.unasked });
+  // Consent tools and lazy loaders park a script under another type, and it never loads.
+  if (attributeOf(node, "nomodule") !== null || !/^(module|(text|application)\/(java|ecma)script)?$/i.test(attributeOf(node, "type") ?? "")) return;
+  const work = owe("request", "script");
   answering.set(node, work);
   for (const end of ["load", "error"]) listen(node, end, () => finish(work));
 }
