@@ -39,16 +39,15 @@ lint: .venv/.lint .venv/.train
 	$(BIN)/buf lint
 	scripts/generate-proto --check
 
-check-images: .venv/.base
+check-images: .venv/.test
 	@scripts/get-programs $(SERVERS) docker-compose
 	@scripts/apt-install debootstrap iproute2 procps
-	$(INSTALL) py-rattler
 	$(BIN)/python scripts/check_images.py
 
 proto: .venv/.lint
 	scripts/generate-proto
 
-bench: browser
+bench: .venv/.test browser
 	$(BIN)/python benchmarks/step.py
 
 bench-training: .venv/.train .venv/.bench demo

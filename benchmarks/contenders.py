@@ -23,7 +23,8 @@ from siteweaver.v1.site_pb2 import Site
 
 OURS, FLOOR, GYM_WITHOUT_WAITS, GYM = "Siteweaver", "floor", "BrowserGym, waits off", "BrowserGym"
 _GYM_PACKAGE = "browsergym-core==0.14.3"
-_GYM_HOME = Path(__file__).resolve().parents[1] / "build" / "browsergym"
+_ROOT = Path(__file__).resolve().parents[1]
+_GYM_HOME = _ROOT / "build" / "browsergym"
 _SCROLL_PIXELS = {"down": 576, "up": -576}
 
 
@@ -136,11 +137,13 @@ class _Gym:
 
 
 def _gym_python() -> Path:
-    """BrowserGym pins an old Playwright, so it gets an environment of its own."""
+    """BrowserGym pins an old Playwright, which runs on Python 3.12 at most, so it gets both of its own."""
     python, stamp = _GYM_HOME / "bin" / "python", _GYM_HOME / _GYM_PACKAGE
     if not stamp.exists():
         print(f"Installing {_GYM_PACKAGE} into {_GYM_HOME}", file=sys.stderr)
-        subprocess.run([sys.executable, "-m", "venv", _GYM_HOME], check=True)
+        subprocess.run(
+            [sys.executable, _ROOT / "scripts/conda_install.py", _GYM_HOME, "python=3.12", "pip"], check=True
+        )
         subprocess.run([python, "-m", "pip", "install", "--quiet", _GYM_PACKAGE], check=True)
         stamp.touch()
     return python

@@ -1,3 +1,7 @@
+import os
+
+os.environ.update(DISABLE_VERSION_CHECK="1")
+
 from llamafactory.data import get_dataset, get_template_and_fix_tokenizer
 from llamafactory.hparams import DataArguments, ModelArguments
 from transformers import AutoTokenizer, CLIPImageProcessor, LlavaProcessor, Seq2SeqTrainingArguments
