@@ -18,6 +18,7 @@ from siteweaver_trainer.scratch import scratch_folder
 from tests.trainer.runs import notes, training
 
 LONG = {"epochs": 12, "batch_size": 2, "learning_rate": 0.01}
+on_two_devices = pytest.mark.skipif(torch.cuda.device_count() == 1, reason="each process needs a GPU of its own")
 
 
 def assert_same_adapter(run, twin):
@@ -75,6 +76,7 @@ def test_a_training_leaves_the_folder_of_another_that_still_runs(tmp_path, monke
     assert not list(tmp_path.iterdir())
 
 
+@on_two_devices
 async def test_two_processes_give_the_same_loss_as_one(run, twin, qwen, monkeypatch):
     """Five samples in batches of four: in every second update, one process has none."""
     settings = {"model": qwen, "epochs": 2, "batch_size": 4, "learning_rate": 0.01}
@@ -85,6 +87,7 @@ async def test_two_processes_give_the_same_loss_as_one(run, twin, qwen, monkeypa
     assert twin.losses("prior") == pytest.approx(run.losses("prior"), rel=1e-3)
 
 
+@on_two_devices
 async def test_when_one_process_dies_the_other_is_ended_and_the_checkpoint_is_kept(run, qwen, monkeypatch):
     def workers():
         children = psutil.Process().children()
@@ -107,7 +110,7 @@ def test_the_command_trains_several_runs_together(run, twin, qwen, capsys):
     assert json.loads(out) == {stage: run.record(stage) for stage in ("prior", "agent")}
     sites = [{"site": "shop.example", "samples": 5}, {"site": "twin.example", "samples": 6}]
     assert run.record("prior")["sites"] == sites and run.record("agent")["samples"] == 6
-    assert err.count("no GPU") == 1 and "agent: 1/1 loss" in err
+    assert err.count("no GPU") == (not hardware.has_gpu()) and "agent: 1/1 loss" in err
     assert not twin.adapter("prior").exists()
     with pytest.raises(BadInputError, match="named twice"):
         train([run.folder, run.folder], ["prior"], TrainingSettings(), as_json=False)

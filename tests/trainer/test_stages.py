@@ -17,7 +17,7 @@ from tests.trainer.runs import notes, tree
 
 async def test_both_stages_write_plain_adapters_with_the_papers_settings(run, model, tmp_path):
     told = await run.train("prior", model=model)
-    assert "no GPU" in notes(told)
+    assert ("no GPU" in notes(told)) != hardware.has_gpu()
     assert [(news.step, news.steps) for news in told if news.steps] == [(0, 3), (1, 3), (2, 3), (3, 3)]
     assert [news.loss for news in told if news.step] == run.losses("prior")
     await run.train("agent")
@@ -116,6 +116,7 @@ async def test_a_model_that_cannot_fit_is_refused_before_its_weights_are_looked_
 
 
 def test_the_default_model_and_the_precision_follow_the_hardware(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     assert models.default_model() == "HuggingFaceTB/SmolVLM-256M-Instruct"
     for features, precision in (({"avx2": True}, torch.float32), ({"avx512_bf16": True}, torch.bfloat16)):
         monkeypatch.setattr(torch.cpu, "get_capabilities", features.copy)
