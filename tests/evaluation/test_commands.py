@@ -8,6 +8,7 @@ import shutil
 import pytest
 
 from siteweaver.actions import notation
+from siteweaver.balance import interleaved
 from siteweaver.formats.rows import row_action
 from siteweaver.likeness import Wordings
 from siteweaver.pages.addresses import canonical
@@ -22,7 +23,7 @@ from tests.synthesis.reader import Reader
 from tests.synthesis.requests import Request
 from tests.teacher_gateway.scripted import error, says
 
-TASKS = 11
+TASKS = 16
 BASE = "some/base-model"
 HELD_OUT = ("--split", "test", "--split", "validation")
 
@@ -52,8 +53,9 @@ async def propose_many_held_out(folder):
     """Of a run's first few tasks, hardly any would be."""
     async with embedded(FolderStore(folder), {}) as runtime:
         ledger = await Ledger.read(store := runtime.context.store(""))
-        tasks = (await Proposer(runtime.context).Propose(ProposeRequest(map=ledger.map_key, count=120))).tasks
-        held_out = [task for task in tasks if task.split != SPLIT_TRAIN][:7]
+        tasks = (await Proposer(runtime.context).Propose(ProposeRequest(map=ledger.map_key, count=300))).tasks
+        # The draw changes with the shop's port, some are dropped, and a four-way question needs four items' pages.
+        held_out = interleaved((task for task in tasks if task.split != SPLIT_TRAIN), lambda task: task.item)[:12]
         chosen = ProposeResponse(tasks=[*held_out, *(task for task in tasks if task.split == SPLIT_TRAIN)][:TASKS])
         await store.record_result(ledger.next_list_key("chosen"), await store.put_message(chosen))
 
