@@ -9,7 +9,7 @@ import pytest
 from playwright.async_api import Error
 
 import siteweaver
-from siteweaver.browser import window
+from siteweaver.browser import observe, window
 from tests.browser.stage import cases
 from tests.servers import Reply, redirect
 
@@ -150,6 +150,30 @@ async def test_a_hung_script_is_stopped(stage, html, monkeypatch):
         texts = (await stage.show(html)).text + (await stage.click("Go")).text
     assert "hung" in texts
     assert await still_works(stage)
+
+
+async def test_a_slow_reading_is_not_taken_for_a_hung_script(stage, monkeypatch):
+    async def slowly(tab, *arguments, **options):
+        await tab.cdp.send(
+            "Runtime.evaluate", {"expression": "for (const end = Date.now() + 2000; Date.now() < end; );"}
+        )
+        return await read(tab, *arguments, **options)
+
+    await stage.show("<button>Go</button>")
+    read = observe.read
+    monkeypatch.setattr(observe, "read", slowly)
+    monkeypatch.setattr(window, "_PULSE_S", 0.7)
+    seen = await stage.tab.observe()
+    assert 'button "Go"' in seen.text and not seen.page.notes
+
+
+async def test_a_script_that_hangs_while_the_page_is_read_is_stopped(stage, monkeypatch):
+    await stage.show("<button>Go</button>")
+    await stage.page.evaluate("setTimeout(() => { for (;;); }, 100)")
+    await asyncio.sleep(0.5)
+    with monkeypatch.context() as patch:
+        patch.setattr(window, "_PULSE_S", 0.7)
+        assert 'button "Go"' in (await stage.tab.observe()).text
 
 
 async def test_a_frame_that_hangs_leaves_the_page_around_it_usable(stage, monkeypatch):

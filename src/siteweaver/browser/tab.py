@@ -270,7 +270,7 @@ class Tab:
 
     async def _capture_page(self, *, whole: bool, screenshot: bool) -> bytes:
         session = self._session
-        for _ in range(5):
+        for tries in range(5):
             await self._windows.mend()
             window = self._windows.current
             documents = window.documents
@@ -279,7 +279,8 @@ class Tab:
                 cookies, mask = self._windows.learn_cookies(session.secrets), ",".join(session.site.mask)
                 reading = observe.read(window, session.secrets, mask, whole=whole, learning=cookies)
                 picture = window.camera.take() if screenshot else asyncio.sleep(0, b"")
-                capture, image = await window.unless_hung(asyncio.gather(reading, picture))
+                # Later tries get no extra time, so that a page that cannot be read is given up soon.
+                capture, image = await window.unless_hung(asyncio.gather(reading, picture), reading=tries < 2)
                 if documents == window.documents:
                     break
             with suppress(Error):

@@ -24,6 +24,8 @@ _FRAME_LIMIT_S = 8.0
 """For the same in a frame."""
 _PULSE_S = 3.0
 """A page that does not answer for this long is hung."""
+_PULSES_TO_READ = 6
+"""Our own reading keeps it silent too, and takes seconds for a large page on a busy machine."""
 _MOST_ROUNDS = 12
 _MOST_FRAMES = 12
 _MOST_LESSONS = 2000
@@ -313,19 +315,21 @@ class Window:
         )
         return bool(answer["still"])
 
-    async def unless_hung[T](self, work: asyncio.Future[T], *, patient: bool = False) -> T:
+    async def unless_hung[T](self, work: asyncio.Future[T], *, patient: bool = False, reading: bool = False) -> T:
         """Await work in the page, and stop any script that keeps the page from answering.
 
         Work that keeps its own time is awaited with `patient`. Otherwise a tab that never answers counts as crashed.
         """
         try:
             deadline = time.monotonic() + LOAD_LIMIT_S + _SCRIPT_LIMIT_S
+            first_pulse = time.monotonic() + _PULSE_S * _PULSES_TO_READ * reading
             while patient or time.monotonic() < deadline:
                 if (await asyncio.wait([work], timeout=_PULSE_S / 2))[0]:
                     return work.result()
                 if self.gone:
                     break
-                await self._check_pulse()
+                if time.monotonic() > first_pulse:
+                    await self._check_pulse()
             self.crashed |= not self.page.is_closed()
             raise Error("The page does not answer")
         finally:
