@@ -29,6 +29,14 @@ def streamed(stage, *chunks, kind="text/plain"):
     return stage.serve(lambda _: Reply(body(), headers={"Content-Type": kind}))
 
 
+def blob_script(delay):
+    """Its `load` is held back by a clock that settling does not follow, so it takes as long on any machine."""
+    return f"""const script = Object.assign(document.createElement('script'), {{ src: URL.createObjectURL(new Blob(['0'])), onload: () => show() }});
+        const later = () => ((window.late = AbortSignal.timeout({delay})).onabort = () => script.dispatchEvent(new Event('load')));
+        document.addEventListener('load', (event) => (event.stopPropagation(), later()), {{ capture: true, once: true }});
+        document.head.append(script)"""
+
+
 LATE = {
     "timer": lambda s: "setTimeout(show, 1000)",
     "chained timers": lambda s: "let n = 0; const next = () => (++n < 8 ? setTimeout(next, 80) : show()); next()",
@@ -42,7 +50,7 @@ LATE = {
     "XHR": lambda s: f"const x = new XMLHttpRequest(); x.open('GET', '{s.slow('', 0.5)}'); x.onload = () => setTimeout(show, 200); x.send()",
     "dynamic import": lambda s: f"show((await import('{s.slow('export default `Arrived`', 0.6, **JS)}')).default)",
     "added script": lambda s: f"document.head.append(Object.assign(document.createElement('script'), {{ src: '{s.slow('show()', 0.6, **JS)}' }}))",
-    "script at a blob": lambda s: "document.head.append(Object.assign(document.createElement('script'), { src: URL.createObjectURL(new Blob([' '.repeat(2e7), 'show()'])) }))",
+    "script at a blob": lambda s: blob_script(900),
     "slow body": lambda s: f"show(await (await fetch('{streamed(s, 'Ar', 'riv', 'ed')}')).text())",
     "read stream": lambda s: f"const r = (await fetch('{streamed(s, 'a', 'b', 'c')}')).body.getReader(); while (!(await r.read()).done); show()",
     "iterated stream": lambda s: f"for await (const _ of (await fetch('{streamed(s, 'a', 'b', 'c')}')).body.pipeThrough(new TextDecoderStream())); show()",
@@ -110,11 +118,7 @@ async def test_the_end_of_a_transition_is_waited_for_as_on_a_busy_machine(stage,
 
 
 async def test_a_script_at_a_blob_is_waited_for_as_on_a_busy_machine(stage):
-    code = """const script = Object.assign(document.createElement('script'), { src: URL.createObjectURL(new Blob(['0'])), onload: () => show() });
-        window.late = AbortSignal.timeout(2200); late.onabort = () => script.dispatchEvent(new Event('load'));
-        document.addEventListener('load', (event) => event.stopPropagation(), { capture: true, once: true });
-        document.head.append(script)"""
-    await stage.show(on_click(code))
+    await stage.show(on_click(blob_script(2200)))
     assert "Arrived" in (await stage.click("Go")).text
 
 
